@@ -283,3 +283,26 @@ def test_damage_anywhere_is_read_past_or_refused_but_never_a_traceback():
         except FileError:
             refused += 1
     assert 0 < refused < 400
+
+
+def test_a_long_sheet_is_read_alike_in_its_plain_stretches_and_around_its_other_cells():
+    expected = {(row, column): row + column / 4 for row in range(9_000) for column in (0, 27)}
+    expected |= {(row, 1): f"label {row % 7}" for row in range(9_000)} | {(3_000, 2): True, (6_000, 2): 5.0}
+
+    def fill(book, sheet):
+        percent = book.add_format({"num_format": "0%"})
+        for (row, column), value in expected.items():
+            sheet.write(row, column, value, percent if column == 27 else None)
+            sheet.write_blank(row, 3, None, percent)
+        sheet.write_formula(6_000, 2, "=2+3", None, 5)
+
+    sheet = read_book(written(fill)).sheets[0]
+    assert list(sheet.values.items()) == sorted(expected.items())
+    assert sheet.formats == {(row, 27): "0%" for row in range(9_000)}
+    assert sheet.formulas == {(6_000, 2): "=2+3"}
+
+
+def test_rows_without_addresses_follow_a_plain_stretch():
+    plain = "".join(f'<row r="{row}"><c r="A{row}"><v>{row}</v></c></row>' for row in range(1, 5_001))
+    values = read_book(with_rows(plain + "<row><c><v>7</v></c></row>" * 5_000)).sheets[0].values
+    assert values == {(row, 0): row + 1 if row < 5_000 else 7 for row in range(10_000)}

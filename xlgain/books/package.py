@@ -50,9 +50,7 @@ class Package:
         The caller removes what it has used, so a large part is never in memory at once. This takes half the time of
         `iterparse`, which stops at every element.
         """
-        builder = TreeBuilder()
-        holder = builder.start("holder", {})
-        parser = XMLParser(target=builder)
+        parser, holder = growing_tree()
         for chunk in self.chunks(part):
             parser.feed(chunk)
             if len(holder) and len(chunk) == _CHUNK:
@@ -76,6 +74,13 @@ class Package:
     def _resolve(self, folder: str, target: str) -> str:
         part = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
         return part if part in self else unquote(part)
+
+
+def growing_tree() -> tuple[XMLParser, Element]:
+    """Return a parser, and an element whose one child is as much of the document as the parser has been fed."""
+    builder = TreeBuilder()
+    holder = builder.start("holder", {})
+    return XMLParser(target=builder), holder
 
 
 def relationships_part(part: str) -> str:

@@ -1,6 +1,7 @@
 """Reading xlsx and xlsm files."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -11,11 +12,14 @@ from xlgain.files.limits import check_cells
 from .address import area, column_index
 from .book import EPOCH, Book, Cell, Kind, Name, Sheet, Table, Value, serial
 from .formats import BUILT_IN
-from .package import Package, linked, relationship_id, unescape
+from .package import Package, growing_tree, linked, relationship_id, unescape
 from .references import mover
 
 _SMALLEST_CELL = len("<c><v>1</v></c>")
 _TRUE = ("1", "true")
+_ROW_END = b"</row>"
+_PLAIN_CELL = re.compile(r'<c r="([A-Z]+)([0-9]+)"(?: s="([0-9]+)")?(?: t="([ns])")?(?:/>|><v>([^<&]+)</v></c>)')
+"""A number, a shared string or a blank, as Excel and LibreOffice write them."""
 
 
 class Tab(NamedTuple):
@@ -111,6 +115,19 @@ def _take(parent: Element, complete: bool) -> list[Element]:
     return children
 
 
+def _cut_after_rows(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Yield the same bytes in pieces that end with a row, where a chunk has the end of one."""
+    rest = b""
+    for chunk in chunks:
+        rows, end, rest = (rest + chunk).rpartition(_ROW_END)
+        if end:
+            yield rows + end
+        else:
+            yield rest
+            rest = b""
+    yield rest
+
+
 class _SheetReader:
     def __init__(self, workbook: Workbook, tab: Tab, *, formats: bool) -> None:
         self.workbook = workbook
@@ -124,11 +141,17 @@ class _SheetReader:
 
     def read(self) -> Sheet:
         ns = self.workbook.ns
-        for root, complete in self.workbook.package.growing_xml(self.tab.part):
-            rows = root.find(f"{ns}sheetData")
-            if rows is not None:
-                self._read_rows(_take(rows, complete))
-        self.sheet.merged.extend(area(merge.attrib["ref"]) for merge in root.iterfind(f"{ns}mergeCells/*"))
+        parser, holder = growing_tree()
+        starts_row = False
+        for xml in _cut_after_rows(self.workbook.package.chunks(self.tab.part)):
+            ends_row = xml.endswith(_ROW_END)
+            if not (starts_row and ends_row and self._read_plain_rows(xml)):
+                parser.feed(xml)
+                self._read_parsed_rows(holder, complete=ends_row)
+            starts_row = ends_row
+        parser.close()
+        self._read_parsed_rows(holder, complete=True)
+        self.sheet.merged.extend(area(merge.attrib["ref"]) for merge in holder[0].iterfind(f"{ns}mergeCells/*"))
         for (row, column), group in self.borrowers:
             if group in self.shared:
                 (top, left), move = self.shared[group]
@@ -136,6 +159,36 @@ class _SheetReader:
             else:
                 del self.sheet.formulas[row, column]
         return self.sheet
+
+    def _read_plain_rows(self, xml: bytes) -> bool:
+        """Read rows that hold only plain cells, in half the time of parsing them, and say whether these are such."""
+        if b"<f" in xml or b"<!" in xml:
+            return False
+        cells = _PLAIN_CELL.findall(xml.decode("latin-1"))
+        last_row = xml[xml.rfind(b"<row") :]
+        if not cells or len(cells) != xml.count(b"<c") or b"<c" not in last_row:
+            return False
+        values, formats, strings = self.sheet.values, self.formats, self.workbook.strings
+        last_digits, row = "", self.row
+        for letters, digits, style, kind, text in cells:
+            if digits != last_digits:
+                last_digits, row = digits, int(digits) - 1
+            if not text:
+                continue
+            cell = row, column_index(letters)
+            if kind != "s":
+                values[cell] = float(text)
+                if code := formats.get(style or "0"):
+                    self.sheet.formats[cell] = code
+            elif string := strings[int(text)]:
+                values[cell] = string
+        self.row = row
+        return True
+
+    def _read_parsed_rows(self, holder: Element, *, complete: bool) -> None:
+        rows = holder.find(f"*/{self.workbook.ns}sheetData")
+        if rows is not None:
+            self._read_rows(_take(rows, complete))
 
     def _read_rows(self, rows: list[Element]) -> None:
         values, formats, strings = self.sheet.values, self.formats, self.workbook.strings
