@@ -5,9 +5,11 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
+from tests.books.runaway import TOO_MUCH_MEMORY, doubling_text, lower_memory_limit
 from tests.support.packages import ods, with_rows, written
 from xlgain.books.grids import read_grids
 from xlgain.books.read import read_book
+from xlgain.core.errors import FileError
 from xlgain.files.source import Blob
 
 
@@ -94,3 +96,14 @@ def test_long_chains_and_long_formulas_are_calculated():
 def test_the_longest_formula_that_excel_allows_does_not_crash_the_engine():
     sheet = read_book(saved_by_openpyxl("=" + "+".join(["1"] * 4090), "=A2")).sheets[0]
     assert (sheet.values.get((1, 5), 4090), sheet.values[2, 5]) == (4090, 9)
+
+
+def test_a_text_longer_than_a_cell_holds_is_an_error():
+    values = read_book(doubling_text(times=14)).sheets[0].values
+    assert (values[14, 0], values[15, 0]) == ("abc" * 2**13, "#VALUE!")
+
+
+def test_a_table_whose_calculation_floods_the_memory_is_refused(monkeypatch):
+    lower_memory_limit(monkeypatch)
+    with pytest.raises(FileError, match=f"book.xlsx {TOO_MUCH_MEMORY}"):
+        read_grids(doubling_text())[0].read()

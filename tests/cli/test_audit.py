@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 
 import xlgain as package
+from tests.books.runaway import TOO_MUCH_MEMORY, doubling_text, lower_memory_limit
 from tests.sheets.editing.rules import assert_valid
 from tests.support.command import assert_refused, xlgain
 from tests.support.office import convert
 from tests.support.packages import unzipped, written, zipped
-from xlgain.auditing import run
 
 WIND = [["weak", 6, 2], ["strong", 3, 3]]
 
@@ -132,13 +132,27 @@ def test_a_data_file_shows_a_miscount_whose_margins_add_up(folder):
     assert [cell.cell for cell in package.audit("miscount.xlsx", data="weather").mistakes] == ["B2", "C2", "B3", "C3"]
 
 
-def test_a_fault_on_one_file_does_not_stop_the_rest(monkeypatch):
-    real = run.check_book
-    monkeypatch.setattr(
-        run, "check_book", lambda book, *rest: real(book, *rest) if book.sheets[0].values[0, 0] != "tea" else 1 / 0
-    )
-    outcomes = [file.outcome for file in package.audit(["class/cy", "class/bo"]).files]
-    assert outcomes == ["unreadable", "mistakes"]
+def test_a_file_that_floods_the_memory_is_the_only_one_lost(folder, monkeypatch):
+    lower_memory_limit(monkeypatch)
+    (folder / "class/ana/runaway.xlsx").write_bytes(doubling_text().content)
+    assert_refused(xlgain("audit", "class/ana/runaway.xlsx"), f"runaway.xlsx {TOO_MUCH_MEMORY}")
+    files = json.loads(xlgain("audit", "--json", "class/ana", "class/bo").out)["files"]
+    assert [file["result"] for file in files] == ["no mistakes found", "unreadable", "mistakes"]
+    assert TOO_MUCH_MEMORY in files[1]["error"]
+
+
+@pytest.mark.parametrize("setting", ["", "threading.Thread(target=threading.Event().wait, daemon=True).start()"])
+def test_a_script_needs_no_main_guard_and_may_have_threads_as_jupyter_has(folder, setting):
+    (folder / "runaway.xlsx").write_bytes(doubling_text().content)
+    (folder / "script.py").write_text(f"""
+import threading, xlgain, xlgain.files.workers
+xlgain.files.workers.MAX_WORK_BYTES = 200_000_000
+{setting}
+print("once")
+print([file.outcome for file in xlgain.audit(["runaway.xlsx", "class/bo"]).files])
+""")
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("once\n['unreadable', 'mistakes']\n", "")
 
 
 def test_python_gives_the_same_report():

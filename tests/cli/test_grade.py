@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
+from tests.books.runaway import TOO_MUCH_MEMORY, doubling_text, lower_memory_limit
 from tests.classroom.exports import MOODLE
 from tests.classroom.grading.course import Course, folder_of
 from tests.support.command import assert_refused, xlgain, xlgain_process
@@ -156,3 +157,12 @@ def test_grading_needs_neither_the_generator_nor_numpy(course, submissions, tmp_
     imported = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
     assert "xlgain.classroom.record" in imported
     assert not imported & {"numpy", "pandas", "xlgain.mistakes", "xlgain.classroom.assigning"}
+
+
+def test_a_file_that_floods_the_memory_does_not_stop_the_grading(course, submissions, tmp_path, monkeypatch):
+    lower_memory_limit(monkeypatch)
+    (submissions / "0.xlsx").write_bytes(doubling_text().content)
+    rows, printed = course.grade(submissions, tmp_path / "out")
+    assert f"0.xlsx: the file {TOO_MUCH_MEMORY}" in printed
+    assert "4 students: 2 marked, 2 missing." in printed
+    assert float(rows["a/b"]["score"]) == course.full_marks

@@ -1,26 +1,27 @@
 """Auditing files: read each one, check it, and perhaps write its marked copy."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xlgain.books.address import position
-from xlgain.books.book import Book
-from xlgain.books.read import collection_paused, read_book
 from xlgain.core.errors import FileError, InputError
 from xlgain.files.gather import Entry, gather
 from xlgain.files.source import Blob
+from xlgain.files.workers import Loss, map_in_order
 
-from .check import check_book
 from .findings import Checked, Data, Finding
-from .reports.markup import earlier_summary, markup
 from .reports.records import file_record
 from .reports.report import FileReport
 from .reports.text import text_lines
 
 if TYPE_CHECKING:
+    from xlgain.books.book import Book
     from xlgain.tables.dataset import Dataset
 
 StrPath = str | PathLike[str]
@@ -63,7 +64,7 @@ def audit(path: StrPath | Iterable[StrPath], *, data: StrPath | None = None, tar
 
         dataset = load_dataset(fspath(data), Source(), Choices(target=column))
         column, table = dataset.target.name, as_data(dataset)
-    files = tuple(audit_entry(entry, data=table, target=column) for entry in entries)
+    files = tuple(audit_entries(entries, data=table, target=column))
     if len(files) == 1 and files[0].error:
         raise FileError(files[0].error)
     return Report(files)
@@ -78,31 +79,45 @@ def find_files(paths: Iterable[StrPath], *, skip: Iterable[Path] = ()) -> list[E
     return entries
 
 
-def as_data(dataset: "Dataset") -> Data:
+def as_data(dataset: Dataset) -> Data:
     """Return a cleaned table as the checks take it."""
     columns = sorted([*dataset.attributes, dataset.target], key=lambda column: column.position)
     rows = tuple(zip(*(column.cells_with_unit() for column in columns), strict=True))
     return Data(tuple(column.name for column in columns), rows, dataset.name)
 
 
+def audit_entries(
+    entries: Sequence[Entry], *, data: Data | None = None, target: str | None = None, mark: Path | None = None
+) -> Generator[FileReport, None, None]:
+    """Audit the files in worker processes. Whatever goes wrong with one is told in its report."""
+    return map_in_order(partial(audit_entry, data=data, target=target, mark=mark), entries, _lost)
+
+
+def _lost(entry: Entry, loss: Loss) -> FileReport:
+    return FileReport(entry.name, error=loss.message(entry.name))
+
+
 def audit_entry(
     entry: Entry, *, data: Data | None = None, target: str | None = None, mark: Path | None = None
 ) -> FileReport:
     """Audit one file, and write its marked copy under the folder `mark`. A bad file gives a report with an error."""
+    # Only a worker needs these, and they take longer to import than a small file takes to check.
+    from xlgain.books.read import read_book
+
+    from .check import check_book
+
     try:
         blob = entry.load()
-        with collection_paused():
-            book = read_book(blob)
-            report = _report(entry.name, book, check_book(_without_summary(book), data, target))
+        book = read_book(blob)
+        report = _report(entry.name, book, check_book(_without_summary(book), data, target))
     except InputError as error:
         return FileReport(entry.name, error=str(error))
-    except Exception as error:  # One odd file must not cost a marker the rest of the class.
-        fault = f"{entry.name} met a fault in xlgain ({error!r}); check this file by hand, and report the fault"
-        return FileReport(entry.name, error=fault)
     return report if mark is None else _with_copy(report, blob, book, mark / entry.relative, mark)
 
 
 def _without_summary(book: Book) -> Book:
+    from .reports.markup import earlier_summary
+
     summary = earlier_summary(book)
     return replace(book, sheets=[sheet for sheet in book.sheets if sheet.name != summary])
 
@@ -119,6 +134,8 @@ def _report(name: str, book: Book, checked: Checked) -> FileReport:
 
 def _with_copy(report: FileReport, blob: Blob, book: Book, path: Path, folder: Path) -> FileReport:
     from xlgain.sheets.editing.marking import marked_copy
+
+    from .reports.markup import markup
 
     try:
         content, suffix = marked_copy(blob, book, markup(report, book))

@@ -19,6 +19,8 @@ argument that has one of these letters for each of the others."""
 
 _CODES = {"Div": "#DIV/0!", "Value": "#VALUE!", "Ref": "#REF!", "Num": "#NUM!", "Na": "#N/A", "Null": "#NULL!"}
 _KINDS = {code: kind for kind, code in _CODES.items()}
+_LONGEST_TEXT = 32_767
+"""Excel gives #VALUE! for a longer result. The engine has no limit."""
 
 
 def new_engine(*, from_1904: bool = False) -> formualizer.Workbook:
@@ -60,6 +62,8 @@ def from_engine(result: object) -> Value | None:
     """Return a result as a cell holds it, or None if the engine could not work it out."""
     if isinstance(result, dict):
         return _CODES.get(result["kind"])
+    if isinstance(result, str) and len(result) > _LONGEST_TEXT:
+        return "#VALUE!"
     if isinstance(result, str | bool):
         return result
     if isinstance(result, int | float):

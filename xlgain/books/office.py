@@ -7,9 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from xlgain.files.limits import MAX_WORK_SECONDS
+
 from .book import Kind
 
-SECONDS_TO_CONVERT = 120
+SECONDS_TO_CONVERT = MAX_WORK_SECONDS // 2
+"""The rest of the file's time is for its values, which are read even if LibreOffice hangs."""
 
 _SETTINGS = (
     ("Common/Security/Scripting", "DisableMacrosExecution", "true"),

@@ -53,7 +53,7 @@ def read_book(
         stale = _stale(book, unsaved)
     from .recalculation import recalculate
 
-    return recalculate(book, stale)
+    return recalculate(blob.name, book, stale)
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import formualizer
 
 from xlgain.core.functions import MEASURES
-from xlgain.files.limits import MAX_FORMULA_LENGTH
+from xlgain.files.limits import CELLS_PER_ALLOWANCE, MAX_FORMULA_LENGTH
+from xlgain.files.workers import run_apart
 
 from .address import a1, quote_sheet
 from .book import EPOCH, Book, Cell, Sheet, Value
@@ -41,12 +43,14 @@ class _BeyondEngineError(Exception):
     """A formula uses a function, a name or another file that the engine doesn't have."""
 
 
-def recalculate(book: Book, stale: dict[str, list[Cell]]) -> Book:
+def recalculate(file: str, book: Book, stale: dict[str, list[Cell]]) -> Book:
     """Fill in the results of the given formulas. One that can't be worked out for certain is left blank."""
     sheets = {sheet.name: sheet for sheet in book.sheets}
     places = [(name, cell) for name, cells in stale.items() for cell in cells if cell in sheets[name].formulas]
     before = [sheets[name].values.pop(cell, "") for name, cell in places]
-    results = _results(book, places)
+    cells = len(places) + sum(len(sheet.values) for sheet in book.sheets)
+    # The engine ends its whole process when it runs out of memory, and nothing can interrupt it.
+    results = run_apart(partial(_results, places=places), book, file, allowances=1 + cells // CELLS_PER_ALLOWANCE)
     for (name, cell), result in results.items():
         sheets[name].values.pop(cell, None)
         if result is None:

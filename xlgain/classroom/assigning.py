@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from xlgain.core.errors import FileError, InputError
 from xlgain.files.output import check_target, new_folder
-from xlgain.files.workers import map_in_order
+from xlgain.files.workers import Loss, map_in_order
 from xlgain.tables.wording import quoted
 
 from .assignment import Assignment
@@ -42,10 +43,7 @@ def assign_class(
     inputs: Sequence[Path] = (),
     progress: Progress = lambda items, total: items,
 ) -> ClassRecord:
-    """Write a workbook and a key for each student, and the record of them all.
-
-    A large class is shared among processes, so a script that calls this needs an `if __name__ == "__main__"` guard.
-    """
+    """Write a workbook and a key for each student, and the record of them all."""
     check_target(folder / FILE_NAME, force=force, inputs=inputs)
     titles = {f"Q{number}": KINDS[topic].title for number, topic in enumerate(assignment.topics, 1)}
     empty = ClassRecord(assignment.code, assignment.title, assignment.seed, titles, {}, (), {}, assignment.settings)
@@ -113,7 +111,7 @@ def _enrol(
         (stage / part).mkdir()
     stems = roster.file_stems()
     jobs = [(student, f"{stems[student.id]}.xlsx") for student in students]
-    written = list(progress(map_in_order(partial(_write_workbooks, assignment, stage), jobs), len(jobs)))
+    written = list(progress(map_in_order(partial(_write_workbooks, assignment, stage), jobs, _refuse), len(jobs)))
     variants = (*record.variants, *(item.variant for item in written))
     if len({tuple((answer.id, answer.marks) for answer in variant.answers) for variant in variants}) > 1:
         raise InputError("this version of xlgain sets other questions than the class has; assign to a new folder")
@@ -124,6 +122,10 @@ def _enrol(
         files = ((student, name, (stage / STUDENTS / name).read_bytes()) for student, name in jobs)
         (stage / moodle_zip_name(len(variants) - len(jobs))).write_bytes(moodle_feedback_zip(files))
     return record
+
+
+def _refuse(job: tuple[Student, str], loss: Loss) -> NoReturn:
+    raise FileError(f"writing {job[1]} {loss.cause}; try again, and report the fault if it comes back")
 
 
 def _write_workbooks(assignment: Assignment, stage: Path, job: tuple[Student, str]) -> Written:

@@ -5,18 +5,16 @@ import json
 import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, closing
 from glob import glob
 from pathlib import Path
 
 from xlgain.auditing.reports.records import MARKING_SHEET, marking_sheet
 from xlgain.auditing.reports.report import FileReport
 from xlgain.auditing.reports.text import text_lines
-from xlgain.auditing.run import Report, as_data, audit_entry, find_files
+from xlgain.auditing.run import Report, as_data, audit_entries, find_files
 from xlgain.core.errors import FileError
 from xlgain.files.output import check_target, new_folder, write_file
-from xlgain.files.workers import map_in_order
 from xlgain.tables.wording import counted
 
 from .console import add_force_option, printable, with_progress
@@ -53,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
         notes = [f"The data is {dataset.name}, with {counted(dataset.rows, 'row')}.", *dataset.notes]
     with ExitStack() as outputs:
         stage = args.mark and outputs.enter_context(new_folder(args.mark, force=args.force, inputs=inputs))
-        job = partial(audit_entry, data=data, target=target, mark=stage)
-        reports = tuple(with_progress(map_in_order(job, entries), len(entries), "Auditing"))
+        with closing(audit_entries(entries, data=data, target=target, mark=stage)) as audits:
+            reports = tuple(with_progress(audits, len(entries), "Auditing"))
         if len(reports) == 1 and reports[0].error:
             _refuse(reports, args)
         if stage:

@@ -6,12 +6,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import NoReturn
 
 from xlgain import __version__
 from xlgain.core.errors import InputError
-from xlgain.files.workers import OBJECTS_BETWEEN_COLLECTIONS
 
 from .console import printable
 
@@ -29,6 +29,8 @@ COMMANDS = {
 }
 BAD_INPUT = 2
 INTERRUPTED = 130
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""A table is a great many small objects, and at Python's usual 700 the search for cycles among them is slow."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,12 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        parser = _parser(words[0] if words else None)
         if not words:
-            parser.print_help()
+            _parser(None).print_help()
             return 0
-        args = parser.parse_args(words)
-        status: int = args.run(args)
+        with _preparation(words[0]):
+            args = _parser(words[0]).parse_args(words)
+            status: int = args.run(args)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -62,6 +64,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename or 'output'}: {error.strerror or error}; check it and try again", BAD_INPUT)
     except MemoryError:
         return _fail("out of memory; close other programs, or use a smaller file", BAD_INPUT)
+    finally:
+        if argv is None:  # The program is about to end, and Python's last search for cycles would only delay that.
+            gc.freeze()
+
+
+def _preparation(command: str) -> AbstractContextManager[None]:
+    """Most of a small audit's time goes on imports, so its worker starts on them first of all."""
+    if command != "audit":
+        return nullcontext()
+    from xlgain.files.workers import worker_ready
+
+    return worker_ready("xlgain.auditing.run", "xlgain.auditing.check", "xlgain.books.read")
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

@@ -1,9 +1,12 @@
-"""How much input is too much. Each limit is far above what a class brings, and is checked before the work is done."""
+"""How much input is too much. Each limit is far above what a class brings."""
 
 import re
-from zipfile import ZipFile
+from typing import TYPE_CHECKING
 
 from xlgain.core.errors import FileError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MEGABYTE = 1_000_000
 
@@ -20,6 +23,11 @@ MAX_FORMULA_LENGTH = 16_384
 """Excel allows 8,192 characters as typed; a file adds prefixes to them."""
 MAX_NESTING = 100
 """Brackets within brackets in one formula. Excel allows 64 levels of functions."""
+MAX_WORK_BYTES = 2_000 * MEGABYTE
+"""The memory to audit, grade or recalculate one file. No look at a file can tell this, so the work is watched."""
+MAX_WORK_SECONDS = 120
+CELLS_PER_ALLOWANCE = 1_000_000
+"""To recalculate a table of data, that memory and time are allowed for each so many cells. They need about half."""
 
 _BRACKET_OR_TEXT = re.compile(r"""[()]|"[^"]*"|'[^']*'""")
 
@@ -33,7 +41,7 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def check_archive(name: str, archive: ZipFile) -> None:
+def check_archive(name: str, archive: "ZipFile") -> None:
     """Refuse a zip, or a workbook, that unpacks to too much. Unpacking never goes past the sizes declared here."""
     members = archive.infolist()
     if len(members) > MAX_ARCHIVE_FILES:

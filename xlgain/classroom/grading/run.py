@@ -11,7 +11,7 @@ from xlgain.classroom.roster import Roster
 from xlgain.core.errors import InputError
 from xlgain.files.gather import Entry, gather
 from xlgain.files.output import check_target, new_folder
-from xlgain.files.workers import map_in_order
+from xlgain.files.workers import Loss, map_in_order
 from xlgain.tables.wording import listed
 
 from . import overrides as lecturer
@@ -62,7 +62,7 @@ def grade(job: Job, progress: Progress = lambda submissions, total: submissions)
         check_target(job.output / name, force=job.force)
     lecturer.check_scale(overrides, job.output / "gradebook.csv", scheme.out_of)
     entries = _entries(job)
-    submissions = map_in_order(partial(read_submission, Layout.of(record)), entries)
+    submissions = map_in_order(partial(read_submission, Layout.of(record)), entries, _lost)
     graded = grade_class(scheme, roster, progress(submissions, len(entries)), overrides)
 
     pages = {result.variant.id: feedback_page(scheme, result) for result in graded.results}
@@ -78,6 +78,10 @@ def grade(job: Job, progress: Progress = lambda submissions, total: submissions)
         for name, content in files.items():
             (folder / name).write_bytes(content)
     return Outcome(graded, imports, _warnings(job, graded, roster))
+
+
+def _lost(entry: Entry, loss: Loss) -> Submission:
+    return Submission(entry, problem=loss.message("the file"))
 
 
 def _entries(job: Job) -> list[Entry]:
