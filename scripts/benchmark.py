@@ -4,6 +4,7 @@ Run it with the Python of an environment that has the test extras. A peer that i
 """
 
 import argparse
+import compileall
 import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,8 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.groups) - set(GROUPS):
         parser.error(f"there is no group {unknown.pop()}")
+    # An installed package has its bytecode. A checkout may not, and each command would then compile it again.
+    compileall.compile_dir(Path(__file__).parents[1] / "xlgain", quiet=1)
     print(f"Seed {args.seed}\n\n| Work | xlgain | Peer | Its figure | Peer ÷ xlgain | Goal |\n{'|---' * 6}|")
     for name in args.groups or GROUPS:
         with TemporaryDirectory() as folder:

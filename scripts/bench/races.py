@@ -23,6 +23,7 @@ from .timing import Result, run_process, run_xlgain, time_call
 SMALL, LARGE, TEN_TIMES = 14, 100_000, 1_000_000
 STUDENTS = 300
 USUAL_GOAL = 2
+SMALL_AUDIT_GOAL, LARGE_AUDIT_GOAL = 6, 1
 
 
 @dataclass(frozen=True)
@@ -142,9 +143,12 @@ def audit(setting: Setting) -> Iterator[Result]:
     ours = [run_xlgain("audit", file, statuses=(0, 1, 3)).seconds for file in files]
     theirs = [seconds for file in files if (seconds := peers.office_seconds(file, setting.folder))]
     peer = "LibreOffice, open and convert"
-    yield Result(f"`xlgain audit`, median of {len(files)}", median(ours), peer, median(theirs) if theirs else None, 2)
-    for at, name in ((-1, "largest"), (-2, "next largest")):
-        yield Result(f"`xlgain audit`, the {name}", ours[at], peer, theirs[at] if theirs else None, 0.5)
+    work = f"`xlgain audit`, median of {len(files)}"
+    yield Result(work, median(ours), peer, median(theirs) if theirs else None, SMALL_AUDIT_GOAL)
+    rows = {0: "smallest", -1: "largest", -2: "next largest"}
+    for at, name in rows.items():
+        goal = LARGE_AUDIT_GOAL if at else SMALL_AUDIT_GOAL
+        yield Result(f"`xlgain audit`, the {name}", ours[at], peer, theirs[at] if theirs else None, goal)
 
 
 def classroom(setting: Setting) -> Iterator[Result]:
