@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 30
 def forks(request, monkeypatch):
     """Run each test with workers started as on Linux, and as on Windows and macOS."""
     if request.param == "spawn":
-        monkeypatch.setattr(process, "_can_fork", lambda: False)
+        monkeypatch.setattr(process, "can_fork", lambda: False)
     return request.param == "fork"
 
 
@@ -108,10 +108,10 @@ def test_a_worker_needs_no_worker_of_its_own():
 
 def test_a_worker_that_was_started_early_is_used_or_ended():
     before = set(psutil.Process().children())
-    with workers.worker_ready("json"):
+    with workers.worker_ready(shared="json"):
         early = {child.pid for child in set(psutil.Process().children()) - before}
         assert results(jobs.pid, [None])[0] in early
-    with workers.worker_ready("json"):
+    with workers.worker_ready(shared="json"):
         pass
     assert set(psutil.Process().children()) <= before
 
@@ -131,7 +131,7 @@ import signal, sys
 from tests.files import jobs
 from xlgain.files import process
 signal.signal(signal.SIGINT, signal.default_int_handler)
-process._can_fork = lambda: {forks}
+process.can_fork = lambda: {forks}
 jobs.run_apart(jobs.hang_with_a_child, sys.argv[1], "book.xlsx")
 """
     with subprocess.Popen([sys.executable, "-c", script, note], cwd=Path(__file__).parents[2]) as parent:

@@ -75,7 +75,7 @@ def _preparation(command: str) -> AbstractContextManager[None]:
         return nullcontext()
     from xlgain.files.workers import worker_ready
 
-    return worker_ready("xlgain.auditing.run", "xlgain.auditing.check", "xlgain.books.read")
+    return worker_ready(shared="xlgain.auditing.run", own=["xlgain.auditing.check", "xlgain.books.read"])
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

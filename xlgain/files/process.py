@@ -28,7 +28,7 @@ class Process:
     """A running `serve`, and our ends of its pipes."""
 
     def __init__(self, serve: Serve) -> None:
-        self._is_copy = _can_fork()
+        self._is_copy = can_fork()
         with ExitStack() as ending:
             self._pid, self.requests, self.answers = (_fork if self._is_copy else _spawn)(serve, ending)
             _tie(self._pid, ending)
@@ -54,13 +54,14 @@ class Process:
             return 0
 
 
-def _can_fork() -> bool:
-    """A copy of this process starts at once, but is not safe with macOS's libraries or with other threads."""
+def can_fork() -> bool:
+    """Say whether to copy this process. That is quick, but not safe with macOS's libraries or with other threads."""
     return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _fork(serve: Serve, ending: ExitStack) -> tuple[int, BinaryIO, BinaryIO]:
-    assert sys.platform == "linux"
+    if sys.platform == "win32":
+        raise NotImplementedError
     (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
     pid = os.fork()
     if not pid:
@@ -122,7 +123,8 @@ def _tie(pid: int, ending: ExitStack) -> None:
 
 
 def _kill_group(group: int) -> None:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     with suppress(ProcessLookupError, PermissionError):  # macOS gives the second if all in the group have ended.
         os.killpg(group, signal.SIGKILL)
 

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NamedTuple, NoReturn, TypeVar
 from xlgain.core.errors import FileError, InputError
 
 from .limits import MAX_WORK_BYTES, MAX_WORK_SECONDS, MEGABYTE
-from .process import Process
+from .process import Process, can_fork
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -78,9 +78,14 @@ def run_apart(job: Callable[[Item], Result], item: Item, name: str, *, allowance
 
 
 @contextmanager
-def worker_ready(*modules: str) -> Iterator[None]:
-    """Start the first worker now, so that it imports these modules while this process imports its own."""
-    _started_early.append(_start(modules))
+def worker_ready(*, shared: str, own: Sequence[str] = ()) -> Iterator[None]:
+    """Start the first worker now, so that it imports its modules while this process gets ready.
+
+    Both need the module `shared`, and only the worker needs its `own`.
+    """
+    if can_fork():
+        import_module(shared)  # The copy then has it already.
+    _started_early.append(_start([shared, *own]))
     try:
         yield
     finally:
