@@ -266,4 +266,6 @@ WRONG_RESULT = _add(Slip("wrong result", "The number does not follow from the co
 HEADING_IN_RANGE = _add(Slip("heading in the range", "The heading is counted as a row. Start the range below it."))
 TOTALS_IN_RANGE = _add(Slip("totals in the range", "The totals are counted as a branch or a class. Leave them out."))
 NO_THRESHOLD = _add(Slip("no threshold", "Each distinct number became a branch. A measured column needs a threshold."))
+MIXED_BASES = _add(Slip("mixed log bases", "The logs are not all in one base. Use base 2 throughout: LOG(p,2)."))
+WRONG_CHOICE = _add(Slip("wrong choice", "The attribute with the best score is the one to split on."))
 LOG_OF_ZERO = _add(Slip("log of zero", "0 has no log. Count 0·log 0 as 0: IF(p=0,0,-p*LOG(p,2))."))

@@ -20,7 +20,9 @@ NOT_BLAMED = {}
 """Slips of the hand that the sheet does not prove, as in {"lines/typed_over/0": "why"}."""
 NOT_CONFIRMED = {}
 """Right exercises that have results left unconfirmed, as in {"scan/right/0": "why"}."""
-PROOF_REMOVED = {}
+PROOF_REMOVED = {
+    ("miscount_with_right_margins", "labels_removed"): "Nothing says which raw rows the table counts.",
+}
 """Slips whose only proof a change takes away, as in {("weighted_as_gain", "labels_removed"): "why"}.
 
 Pasting is the change "pasted".
@@ -203,8 +205,8 @@ class TestCorrections:
         book = mended(sample, corrections)
         shown = numbers(book)
         for place, correction in corrections.items():
-            # Rounding adds up along the working, and a number may be offered to three decimals.
-            tolerance = 0.005 if sample.decimals else 1e-6 if is_formula(correction) else 0.0005
+            # Rounding adds up along the working, and a number may be offered to three decimals, or four in a formula.
+            tolerance = 0.005 if sample.decimals else 0.0001 if is_formula(correction) else 0.0005
             for expected in (findings[place].expected, sample.truth.get(place)):
                 assert place in shown, findings[place]
                 assert expected is None or shown[place] == pytest.approx(expected, abs=tolerance), findings[place]

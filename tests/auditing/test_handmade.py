@@ -16,6 +16,8 @@ from xlgain.files.source import Blob
 
 SEEDS = int(os.environ.get("HANDMADE_SEEDS", "12"))
 ONLY_IN_FORMULAS = ("parent_reference_slipped", "count_range_slipped", "error_hidden_as_zero")
+NO_SIZES = {("plain_average_everywhere", 6)}
+"""Sheets whose pure branches are typed 0s with neither counts nor weights, so that their gains can't be known."""
 RESULTS = ("impurity", "weighted", "gain", "split", "ratio")
 
 
@@ -51,15 +53,16 @@ def test_an_unharmed_sheet_raises_nothing_and_its_formulas_are_confirmed(seed, h
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("slip", SLIPS)
-def test_a_slip_in_a_formula_is_blamed_on_its_own_cell_with_its_cause(slip, seed, request):
-    if (slip, seed) == ("plain_average_everywhere", 6):
-        reason = "Its pure branches are typed 0s with neither counts nor weights, so their sizes are unknown."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_slip_in_a_formula_is_blamed_on_its_own_cell_with_its_cause(slip, seed):
     book = handmade(seed, slip, typed=False)
     found = findings(book)
     wrong = having(found, "wrong")
-    assert set(wrong) == book.blamed, (book.style, wrong)
+    unproved = book.blamed & set(having(found, "unchecked")) if (slip, seed) in NO_SIZES else set()
+    assert set(wrong) == book.blamed - unproved, (book.style, wrong)
     for cell in wrong:
+        # Fractions typed into a faulty formula may fit several counts, and then no true value is claimed.
+        if found[cell].expected is None and book.style.layout == "lines":
+            continue
         assert found[cell].cause in book.causes, (book.style, found[cell])
         assert found[cell].expected == pytest.approx(book.truth[cell], abs=slack(book)), (book.style, found[cell])
     spoiled = {cell for cell in book.cells(*RESULTS) if abs(book.values[cell] - book.truth[cell]) > 0.005}

@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 
 import xlgain as package
+from tests.auditing.engine.cases import thesis
+from tests.auditing.engine.sheets import WEATHER, workbook
 from tests.books.runaway import TOO_MUCH_MEMORY, doubling_text, lower_memory_limit
 from tests.sheets.editing.rules import assert_valid
 from tests.support.command import assert_refused, xlgain
@@ -102,7 +104,7 @@ def test_marked_copies_keep_their_subfolders_beside_a_marking_sheet(folder, sour
     assert "log base 10" in copy["Sheet1"]["E3"].comment.text
     assert len({copy["Sheet1"][cell].fill.fgColor.rgb for cell in ("A1", "E2", "E3", "F4")}) == 4
     links = [cell.hyperlink.location for cell in copy["Audit"]["A"] if cell.hyperlink]
-    assert links == ["'Sheet1'!E3", "'Sheet1'!F4"]
+    assert links == ["'Sheet1'!E3", "'Sheet1'!F4", "'Sheet1'!E2", "'Sheet1'!E4"]
 
 
 def test_a_marked_copy_audits_as_its_original_did():
@@ -184,3 +186,47 @@ def test_other_formats_get_the_same_verdicts_and_a_marked_copy(folder, kind, cop
         for words in (["class/bo/homework.xlsx"], [path, "--mark", "marked"], [f"marked/{copy}"])
     ]
     assert verdicts[0] == verdicts[1] == verdicts[2]
+
+
+def test_the_json_proves_each_cell_by_the_sheets_own_totals_or_by_the_rows():
+    found = cells("class/bo/homework.xlsx")
+    assert found["F4"]["proof"] == {
+        "kind": "counts",
+        "numbers": [[6, 2], [3, 3]],
+        "weights": pytest.approx([8 / 14, 6 / 14]),
+        "cells": ["Sheet1!B2:C3"],
+        "basis": "margins",
+        "source": None,
+    }
+    assert (found["E4"]["proof"]["numbers"], found["E4"]["proof"]["basis"]) == ([[9, 5]], "stated")
+    proof = cells("class/bo/homework.xlsx", "--data", "weather")["E2"]["proof"]
+    assert (proof["numbers"], proof["basis"], proof["source"]) == ([[6, 2]], "rows", "weather where wind is weak")
+
+
+def test_all_lists_the_right_cells_with_their_proofs():
+    words = "audit", "class/ana/homework.xlsx", "--data", "weather"
+    proof = "Proof: the counts (6, 2) for Sheet1!B2:C2, recounted from weather where wind is weak."
+    assert f"Sheet1!E2 right: the entropy is 0.8113 {proof}" in " ".join(xlgain(*words, "--all").out.split())
+    assert "Proof" not in xlgain(*words).out
+
+
+def test_a_marked_copy_has_proofs_in_its_notes_and_in_a_table_of_right_cells(folder):
+    xlgain("audit", "class/bo/homework.xlsx", "--mark", "marked")
+    copy = openpyxl.load_workbook(folder / "marked/homework.xlsx")
+    assert "Proof: the counts (3, 3) for Sheet1!B3:C3, which agree" in copy["Sheet1"]["E3"].comment.text
+    assert "Proof: the counts (6, 2), (3, 3) for Sheet1!B2:C3" in copy["Sheet1"]["F4"].comment.text
+    assert copy["Sheet1"]["E2"].comment is None
+    rows = list(copy["Audit"].values)
+    weak, root = rows[[row[0] for row in rows].index("Right cells, each with its proof") + 2 :]
+    assert (weak[:4], root[:4]) == (
+        ("Sheet1!E2", "right", "entropy", 0.8113),
+        ("Sheet1!E4", "right", "entropy", 0.9403),
+    )
+    assert root[-1] == "Proof: the counts (9, 5) for Sheet1!B4:C4, taken as the sheet states them."
+
+
+def test_the_json_names_the_attributes_with_no_score_at_the_root_where_the_rows_show_them(folder):
+    (folder / "alone.xlsx").write_bytes(workbook(thesis()))
+    (folder / "rows.xlsx").write_bytes(workbook(thesis(), Data=WEATHER))
+    files = json.loads(xlgain("audit", "--json", "alone.xlsx", "rows.xlsx").out)["files"]
+    assert [(file["root_right"], file["root_unscored"]) for file in files] == [("Outlook", None), ("Outlook", ["Temp"])]

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from xlgain.books.address import a1, quote_sheet
 from xlgain.books.book import Book, Value
+from xlgain.core.errors import InputError
+from xlgain.core.labels import label_key
 
 LARGEST = 1e100
 """A larger number is no part of any working, and would overflow the sums of it."""
 
+_ANOTHER_SHEET = 10**7
 _NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?\s*", re.ASCII)
+
+
+Offset = tuple[int, int]
+"""Rows down and columns across."""
 
 
 class Place(NamedTuple):
@@ -26,9 +33,22 @@ class Place(NamedTuple):
     def moved(self, rows: int, columns: int) -> Place:
         return Place(self.sheet, self.row + rows, self.column + columns)
 
+    def along(self, way: Offset, steps: int) -> Place:
+        return Place(self.sheet, self.row + way[0] * steps, self.column + way[1] * steps)
+
+    def offset(self, other: Place) -> Offset:
+        """Return the move from this cell to another."""
+        return other.row - self.row, other.column - self.column
+
+    def is_in_line(self, other: Place) -> bool:
+        """Whether two cells share a row or a column."""
+        return self.sheet == other.sheet and (self.row == other.row or self.column == other.column)
+
     def distance(self, other: Place) -> int:
         """Return the steps to another cell; any cell of another sheet is further than all of this one."""
-        return abs(self.row - other.row) + abs(self.column - other.column) + (self.sheet != other.sheet) * 10**7
+        return (
+            abs(self.row - other.row) + abs(self.column - other.column) + (self.sheet != other.sheet) * _ANOTHER_SHEET
+        )
 
 
 class Block(NamedTuple):
@@ -48,6 +68,10 @@ class Block(NamedTuple):
     def width(self) -> int:
         return self.right - self.left + 1
 
+    @property
+    def corner(self) -> Place:
+        return Place(self.sheet, self.top, self.left)
+
     def places(self) -> Iterator[Place]:
         for row in range(self.top, self.bottom + 1):
             for column in range(self.left, self.right + 1):
@@ -56,6 +80,11 @@ class Block(NamedTuple):
     def meets(self, other: Block) -> bool:
         rows_meet = self.top <= other.bottom and other.top <= self.bottom
         return self.sheet == other.sheet and rows_meet and self.left <= other.right and other.left <= self.right
+
+    def distance(self, place: Place) -> int:
+        """Return the steps from its edge to a cell."""
+        row, column = min(max(place.row, self.top), self.bottom), min(max(place.column, self.left), self.right)
+        return place.distance(Place(self.sheet, row, column))
 
     def holds(self, place: Place) -> bool:
         return (
@@ -82,6 +111,16 @@ def as_number(value: object) -> float | None:
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         return None
     return float(value) if abs(value) < LARGEST else None
+
+
+@lru_cache(maxsize=65536, typed=True)
+def key_of(value: object) -> Hashable | None:
+    """Return what a cell counts as. A number stored as text is that number, and an error is a blank."""
+    number = as_number(value)
+    try:
+        return label_key(value) if number is None else number
+    except InputError:
+        return None
 
 
 class Cells:
@@ -111,6 +150,16 @@ class Cells:
     def formula(self, place: Place) -> str | None:
         return self.sheets[place.sheet].formulas.get(place[1:])
 
+    def texts(self, test: Callable[[str], object]) -> Iterator[Place]:
+        """Yield the cells whose text passes a test. Each distinct text is tried once, since raw rows repeat theirs."""
+        for index, texts in enumerate(self._texts):
+            if passing := set(filter(test, texts)):
+                yield from (Place(index, *cell) for cell, value in self._values[index].items() if value in passing)
+
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        return [[value for value in set(values.values()) if type(value) is str] for values in self._values]
+
     def address(self, place: Place, seen_from: Place) -> str:
         """Return a cell's address as a formula in another cell would spell it."""
         prefix = "" if place.sheet == seen_from.sheet else quote_sheet(self.sheets[place.sheet].name) + "!"
@@ -119,6 +168,15 @@ class Cells:
     def name(self, place: Place) -> str:
         """Return a cell's address as the reports spell it."""
         return f"{self.sheets[place.sheet].name}!{a1(place.row, place.column)}"
+
+    def range_name(self, block: Block) -> str:
+        first = self.name(block.corner)
+        return first if block.height == block.width == 1 else f"{first}:{a1(block.bottom, block.right)}"
+
+    @cached_property
+    def lines_in_use(self) -> list[tuple[set[int], set[int]]]:
+        """The rows and the columns of each sheet that have anything in them."""
+        return [({row for row, _ in values}, {column for _, column in values}) for values in self._values]
 
     @cached_property
     def last_rows(self) -> list[dict[int, int]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +10,40 @@ Verdict = Literal["right", "wrong", "follows", "fragile", "unchecked"]
 """`wrong` is where a mistake is made, `follows` is a sound step on a wrong input, `fragile` is right only by luck or
 holds a harmless error, and `unchecked` looks like working but could not be verified."""
 
-Quantity = Literal["count", "share", "term", "entropy", "gini", "weighted", "gain", "split_info", "gain_ratio"]
+Quantity = Literal[
+    "count", "share", "term", "entropy", "gini", "weighted", "gain", "split_info", "gain_ratio", "choice"
+]
+
+Basis = Literal["rows", "margins", "stated"]
+"""What vouches for some counts: they were recounted from the raw rows, they add up to their parent's, or nothing."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The numbers that a verdict rests on."""
+
+    counts: tuple[tuple[float, ...], ...]
+    """The true counts or shares of the classes, with a row for each branch of a split."""
+    is_counted: bool
+    """False if they are shares."""
+    basis: Basis
+    cells: tuple[str, ...] = ()
+    """The cells and ranges that give those numbers on the sheet."""
+    weights: tuple[float, ...] = ()
+    source: str = ""
+    """The raw rows that they were recounted from."""
+
+
+def spelled(counts: Sequence[float]) -> str:
+    """Return counts or shares as a message gives them: "(9, 5)"."""
+    return "(" + ", ".join(f"{round(count, 4):.12g}" for count in counts) + ")"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    message: str = ""
+    cause: str | None = None
+    correction: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +76,8 @@ class Finding:
     """Whole sentences for a student."""
     correction: str | None = None
     """What to type instead, in English syntax: a formula starting with "=", or a number."""
+    proof: Proof | None = None
+    """None for a cell that is unchecked, or whose numbers break a law."""
 
     @property
     def place(self) -> str:
@@ -78,6 +114,10 @@ class Checked:
     """A choice for each node where two or more attributes are scored."""
     root_picked: str | None = None
     root_right: str | None = None
+    root_scored: int = 0
+    """How many attributes the working scores at the root."""
+    root_unscored: tuple[str, ...] | None = None
+    """The raw rows' attributes that it doesn't; None without raw rows, which alone can show that."""
 
     @property
     def tree_changes(self) -> bool:

@@ -1,277 +1,222 @@
-"""The working recognised in a workbook. Reading builds it, recounting adds the true counts, judging reads it."""
+"""What a sheet states: its nodes, their splits, and the cells that score them. Nothing here is known to be right."""
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log2, nan
+from typing import Literal, NamedTuple
 
-from xlgain.mistakes import Slip
+from xlgain.core import measures
 
-from .cells import Place
-from .tracing.expressions import Expr, core, same
+from .cells import Block, Offset, Place, around
+from .findings import Quantity
+from .tracing.expressions import same
 
-UNKNOWN = "Its branches could not be told for certain."
-"""The doubt of a split that accuses nobody."""
+NOISE = 5e-5
+"""A difference that four decimals don't show, as from the tiny number that people add to keep a log from 0."""
 
 
-@dataclass(frozen=True, slots=True)
-class Share:
-    """A class's share of a node, as a formula spells it."""
+class Number(NamedTuple):
+    """A number on the sheet."""
 
     value: float
-    count: Expr
-    """The top of the fraction, or the whole of a share that is given as a decimal."""
-    total: Expr | None = None
-
-    @property
-    def slack(self) -> float:
-        return self.count.slack / self.total.value if self.total and self.total.value > 0 else self.count.slack
-
-    def agrees(self, other: Share) -> bool:
-        if self.total and other.total and not self.total.value and not other.total.value:
-            return True
-        return same(self.value, other.value, self.slack + other.slack)
+    slack: float = 0.0
+    """How far it may be off because it was rounded."""
+    place: Place | None = None
+    """Its cell, unless it is written inside a formula."""
+    is_literal: bool = False
+    """Whether it is typed into a formula."""
+    summed: Block | None = None
+    """The range that it is the sum of."""
 
 
-class Piece(NamedTuple):
-    """One class's part of an impurity: p·log p, or p·p."""
+class Share(NamedTuple):
+    """A class's share of a node, or a branch's share of the rows."""
 
-    outside: Share
-    inside: Share
-    sign: int
-    """1 if it is subtracted, as it should be."""
-    log: Expr | None = None
+    value: float
+    slack: float = 0.0
+    place: Place | None = None
+    top: Number | None = None
+    bottom: Number | None = None
+    """With `top`, the fraction that it was worked out from."""
+
+
+class Measure(NamedTuple):
+    name: Literal["entropy", "gini"] = "entropy"
     base: float = 2.0
-    cell: Expr | None = None
-    """The reference to a helper cell that holds this piece alone."""
-    is_scaled: bool = False
-    """There is more outside the log than one share, such as a branch's weight."""
+
+    def of(self, counts: Sequence[float]) -> float:
+        return measures.gini(counts) if self.name == "gini" else measures.entropy(counts, self.base)
+
+    def term(self, share: float) -> float:
+        """Return one class's part of the sum."""
+        return share * share if self.name == "gini" else measures.term(share) * self.bit
 
     @property
-    def is_matched(self) -> bool:
-        return self.outside.agrees(self.inside)
+    def bit(self) -> float:
+        """What one bit comes to in this base."""
+        return 1 / log2(self.base)
 
 
-@dataclass(eq=False)
-class Node:
-    """The impurity of one set of rows."""
+BITS, GINI = Measure(), Measure("gini")
 
-    measure: str
-    place: Place
-    counts: list[Expr]
-    """The class counts that it is meant to stand on; shares if `is_counted` is false; empty if they are unknown."""
-    total: Expr | None = None
-    pieces: list[Piece] = field(default_factory=list)
-    """The parts of its formula, in the order of `counts`. A typed value has none."""
-    has_cell: bool = True
-    """False when it is only part of the formula at `place`."""
-    sign: int = 1
-    """-1 when the cell holds Σ p·log p, without the minus."""
-    is_counted: bool = True
-    is_guessed: bool = False
-    """The counts were inferred from a typed impurity, so they prove nothing until something else agrees."""
-    adds_up: bool = True
-    """False while it is unknown whether the counts or their total is at fault."""
-    slip: Slip | None = None
-    """Why the formula doesn't use `counts` as it should, where the layout shows that."""
-    beside: list[Expr] = field(default_factory=list)
-    """Count cells that stand where this node's should, but differ from the numbers typed into its formula."""
-    truth: list[float] | None = None
-    """The recounted value of each of `counts`, then of any class that they leave out."""
-    names: list[str] = field(default_factory=list)
-    """The rows that each of `truth` counts, in words."""
-    doubt: str = ""
-    """Why the counts can't be relied on."""
-    unit: float = 2.0
-    is_split_info: bool = False
 
-    @property
-    def found(self) -> list[float]:
-        return [count.value for count in self.counts]
+@dataclass(frozen=True)
+class Mix:
+    """A node's classes, as the sheet gives them."""
 
-    @property
-    def values(self) -> list[float]:
-        return self.found if self.truth is None else self.truth
+    kind: Literal["counts", "fractions", "shares"]
+    """Only counts give the node's size: the fraction 3/4, typed into a formula, may stand for 6 rows of 8."""
+    numbers: tuple[Number, ...]
+    """A fraction's number is its count, and its place is the cell that shows the share."""
+    total: Number | None = None
 
-    @property
+    @cached_property
+    def values(self) -> tuple[float, ...]:
+        return tuple(number.value for number in self.numbers)
+
+    @cached_property
+    def places(self) -> tuple[Place, ...]:
+        """The numbers' cells, if each has one."""
+        places = tuple(number.place for number in self.numbers if number.place)
+        return places if len(places) == len(self.numbers) else ()
+
+    @cached_property
+    def shape(self) -> tuple[Offset, ...]:
+        """Where its cells stand from the first."""
+        return tuple(self.places[0].offset(place) for place in self.places)
+
+    @cached_property
     def size(self) -> float:
         return sum(self.values)
 
     @property
-    def cells(self) -> list[Place]:
-        """Where the counts are, if each has a cell of its own."""
-        places = [count.place for count in self.counts if count.place]
-        return places if len(places) == len(self.counts) else []
+    def slack(self) -> float:
+        """How far its shares may be off, all together."""
+        return sum(number.slack for number in self.numbers) if self.kind == "shares" else 0.0
 
-    @property
-    def is_known(self) -> bool:
-        """Whether there are counts to compute its impurity from."""
-        return bool(self.truth) or (bool(self.counts) and self.adds_up)
-
-    @property
-    def is_pure(self) -> bool:
-        return sum(map(bool, self.found)) < 2
-
-    @property
-    def is_live(self) -> bool:
-        """Whether formulas count its rows, so that it takes strong evidence to overrule them."""
-        return bool(self.counts) and all(core(count).op == "count" for count in self.counts)
-
-    def is_beside(self, place: Place) -> bool:
-        """Whether a cell is at an end of this node's counts, where its own total would be."""
-        cells = self.cells
-        in_line = any(all(cell[axis] == place[axis] for cell in cells) for axis in (1, 2))
-        return bool(cells) and in_line and place not in cells and min(map(place.distance, cells)) <= 2
-
-    @property
-    def anchor(self) -> Place:
-        """Where to look for its labels."""
-        near = (count.home for count in self.counts if count.home.distance(self.place) < 6)
-        return min(self.cells or near, default=self.place)
+    @cached_property
+    def adds_up(self) -> bool:
+        """Whether the counts come to their total, or the shares to 1."""
+        if self.kind == "shares":
+            return same(self.size, 1, self.slack + NOISE)
+        rounding = sum(number.slack for number in self.numbers)
+        return self.total is None or same(self.size, self.total.value, rounding + self.total.slack + NOISE)
 
 
-@dataclass(eq=False)
-class Branch:
-    """One child in a weighted sum."""
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One impurity of the working. Two nodes are equal only if they are the same occurrence."""
 
+    home: Place
+    """Where a reader finds it: at its own cell, or else at its first count, or else in the formula that holds it."""
+    mixes: tuple[Mix, ...] = ()
+    """What it may be the impurity of, likeliest first; nothing, if only its value is given."""
+    measure: Measure | None = None
+    place: Place | None = None
+    """The cell that shows it, if it has one."""
+    shown: float = nan
+    is_worked: bool = False
+    """Whether a formula works it out from its mix."""
+    is_assumed: bool = False
+    """Whether only the cells like it say that its cell is an impurity."""
+
+    @cached_property
+    def mix(self) -> Mix | None:
+        return self.mixes[0] if self.mixes else None
+
+
+class Branch(NamedTuple):
     node: Node
-    weight: float
-    size: Expr | None = None
-    """The top of the weight, or the whole of a weight given as a decimal."""
-    total: Expr | None = None
-    used: Expr | None = None
-    """The reference or the typed number that stands for the child's impurity; None if it is worked out in place."""
-    sign: int = 1
-    cell: Expr | None = None
-    """The reference to a helper cell that holds this weighted term alone."""
-    is_missing: bool = False
-    """The sum leaves it out."""
-    is_slipped: bool = False
-    """`used` points to another node's impurity."""
+    weight: Share | None = None
+    """None where the node's own size gives it."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Split:
-    """The children of one node under one attribute."""
+    """The branches of one attribute."""
 
-    branches: list[Branch]
-    measure: str
-    place: Place
-    cells: list[Place] = field(default_factory=list)
-    """The cells whose formulas give its weighted impurity."""
-    parent: Node | None = None
-    """The node that it seems to split."""
-    is_unweighted: bool = False
-    has_extra: bool = False
-    """Its formula also takes in a branch that is not one of `branches`."""
-    is_mistaken: bool = False
-    """The formula that should add it up reads another split's branches."""
-    is_table: bool = False
-    """It is only a table of counts, which no formula adds up."""
-    recounted: list[float] | None = None
-    """The class counts of the node that it splits, if the raw rows account for every branch."""
-    doubt: str = ""
-    """How its counts contradict those of its node, if the count at fault can't be found."""
-    name: str = ""
-    rows: frozenset[int] | None = None
-    """The raw rows that it splits, which tell apart two nodes with the same counts."""
-    source: str = ""
-    """The name of the table that `rows` are in."""
+    branches: tuple[Branch, ...]
+    is_whole: bool = False
+    """Whether something other than its own formula shows that no branch is missing."""
 
-    @property
-    def nodes(self) -> list[Node]:
-        return [branch.node for branch in self.branches]
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(branch.node for branch in self.branches)
 
-    @property
-    def table(self) -> list[list[float]]:
-        return [node.values for node in self.nodes]
+    @cached_property
+    def sizes(self) -> tuple[float, ...]:
+        """Each branch's rows or, if the sheet gives only weights, its weight."""
+        return tuple(weight.value if weight else node.mix.size if node.mix else 0.0 for node, weight in self.branches)
 
-    @property
-    def size(self) -> float:
-        return sum(node.size for node in self.nodes)
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        total = sum(self.sizes) or 1.0
+        return tuple(size / total for size in self.sizes)
 
-    @property
-    def is_known(self) -> bool:
-        return all(node.is_known for node in self.nodes)
+    @cached_property
+    def measure(self) -> Measure:
+        """The measure that most of its branches use. Where bases differ, bits are meant."""
+        used = [node.measure for node in self.nodes if node.measure]
+        telling = [node.measure for node in self.nodes if node.measure and node.shown > 0] or used or [BITS]
+        name = Counter(measure.name for measure in telling).most_common(1)[0][0]
+        bases = {measure.base for measure in telling if measure.name == name}
+        return Measure(name, bases.pop() if len(bases) == 1 else 2.0)
 
-    @property
+    @cached_property
+    def box(self) -> Block:
+        """The cells that its impurities take up, with the counts that stand in line with them."""
+        counts = [place for node in self.nodes if node.mix for place in node.mix.places if place.is_in_line(node.home)]
+        return around([*(node.home for node in self.nodes), *counts])
+
+    @cached_property
+    def is_grid(self) -> bool:
+        """Whether every branch lists all the classes in one order, as a grid of cells does."""
+        shapes = {node.mix.shape if node.mix else () for node in self.nodes}
+        return len(shapes) == 1 and () not in shapes
+
+    @cached_property
     def is_counted(self) -> bool:
-        return all(node.is_counted for node in self.nodes)
-
-    @property
-    def denominator(self) -> float | None:
-        """The number of rows that most of its weights divide by."""
-        totals = Counter(b.total.value for b in self.branches if b.total and b.weight and b.total.value > 0)
-        return totals.most_common(1)[0][0] if totals else None
-
-    @property
-    def has_own_total_row(self) -> bool:
-        """Whether its parent only adds up its branches' counts, and so is no check on them."""
-        cells = {cell for node in self.nodes for cell in node.cells}
-        counts = self.parent.counts if self.parent else []
-        return bool(counts) and all(any(part.place in cells for part in core(count).args) for count in counts)
-
-    @property
-    def is_aligned(self) -> bool:
-        """Whether the counts stand in a grid, so that the same position means the same class in every branch."""
-        grids = [node.cells for node in self.nodes]
-        if any(b.used and b.used.op == "constant" and b.node.has_cell for b in self.branches):
-            return False
-        if not all(len(grid) > 1 for grid in grids) or len(set(self.nodes)) < len(grids):
-            return False
-        return any(len({tuple(place[axis] for place in grid) for grid in grids}) == 1 for axis in (1, 2))
+        return all(branch.weight is None for branch in self.branches)
 
 
-@dataclass(eq=False)
-class Gain:
-    """A parent's impurity less a split's."""
+@dataclass(frozen=True)
+class Score:
+    """A cell that is meant as a split's weighted impurity, gain, SplitInfo or gain ratio."""
 
     place: Place
-    split: Split
-    branches: list[Branch]
-    """The weighted terms as this formula spells them, which may be through the split's own cell."""
-    parent: Node | None
-    used: Expr | None
-    """The reference or the typed number that stands for the parent's impurity."""
-    sign: int = 1
-    scale: float = 1.0
-    """The share of rows whose attribute is known, by C4.5's rule."""
-    weighted: Expr | None = None
-    """A typed number that stands for the weighted impurity."""
-    has_cell: bool = True
+    quantity: Quantity
+    splits: tuple[Split, ...]
+    """The splits that it may belong to."""
+    parent: Node | None = None
+    """What a gain starts from, if its formula says."""
+    known: float = 1.0
+    """The share of the node's rows whose value is known, by which C4.5 multiplies the gain."""
+    is_evident: bool = True
+    """Whether it is surely meant so. If not, it can be confirmed but not accused."""
+    has_model: bool = False
+    """Whether it stands where a like table has a sound formula, or at the end of its table's worked parts."""
 
 
-@dataclass(eq=False)
-class Ratio:
-    """A gain, or something in its stead, divided by SplitInfo or something in its stead."""
-
-    place: Place
-    split: Split
-    top: Expr
-    bottom: Expr
-    gain: Gain | None
-    divisor: Node | None
-
-
-@dataclass
+@dataclass(frozen=True)
 class Working:
-    nodes: dict[Place, Node] = field(default_factory=dict)
-    """The impurities that have a cell of their own."""
-    splits: list[Split] = field(default_factory=list)
-    gains: list[Gain] = field(default_factory=list)
-    ratios: list[Ratio] = field(default_factory=list)
+    """All the working that was found in a workbook."""
 
-    def keep_only_known_splits(self) -> None:
-        """Forget the gains and ratios of the splits that were taken out."""
-        kept = set(self.splits)
-        self.gains = [gain for gain in self.gains if gain.split in kept]
-        self.ratios = [ratio for ratio in self.ratios if ratio.split in kept]
+    nodes: Mapping[Place, Node]
+    """Those that have a cell."""
+    splits: Sequence[Split]
+    scores: Mapping[Place, Score]
+    weights: Mapping[Node, Share]
+    """The weight that a formula gives each branch."""
+    parts: Mapping[Place, Node]
+    """The cells whose formulas weight one branch's impurity."""
+    unread: Mapping[Place, Quantity]
+    """The formulas that combine impurities in some other way."""
 
+    @cached_property
     def all_nodes(self) -> list[Node]:
-        """Return the nodes with cells, then those worked out inside other formulas."""
-        inner = [node for split in self.splits for node in split.nodes]
-        inner += [branch.node for gain in self.gains for branch in gain.branches]
-        inner += [gain.parent for gain in self.gains if gain.parent]
-        inner += [ratio.divisor for ratio in self.ratios if ratio.divisor]
-        return list(dict.fromkeys([*self.nodes.values(), *inner]))
+        """Those that have a cell, and the branches that have none."""
+        return list(dict.fromkeys([*self.nodes.values(), *(node for split in self.splits for node in split.nodes)]))

@@ -133,7 +133,7 @@ SLIPS = {
     "no minus": sunny("=C3/B3*LOG(C3/B3,2)+D3/B3*LOG(D3/B3,2)", "sign or bracket"),
     "a minus for the first term only": sunny("=-C3/B3*LOG(C3/B3,2)+D3/B3*LOG(D3/B3,2)", "sign or bracket"),
     "terms multiplied": sunny("=(-C3/B3*LOG(C3/B3,2))*(-D3/B3*LOG(D3/B3,2))", ""),
-    "no brackets round the total": sunny("=-C3/C3+D3*LOG(C3/(C3+D3),2)-D3/C3+D3*LOG(D3/(C3+D3),2)", "sign or bracket"),
+    "no brackets round the total": sunny("=-C3/C3+D3*LOG(C3/(C3+D3),2)-D3/C3+D3*LOG(D3/(C3+D3),2)", "wrong result"),
     "the parent's total": sunny("=-C3/B2*LOG(C3/B2,2)-D3/B2*LOG(D3/B2,2)", "wrong denominator"),
     "the parent's total outside the log": sunny("=-C3/B2*LOG(C3/B3,2)-D3/B2*LOG(D3/B3,2)", "wrong denominator"),
     "the class totals": sunny("=-C3/C2*LOG(C3/C2,2)-D3/D2*LOG(D3/D2,2)", "wrong denominator"),
@@ -146,7 +146,7 @@ SLIPS = {
     "the parent's value pasted": sunny("0.940286", "stale copied number"),
     "a typed 0": sunny("0", "typed 0 for an impure node"),
     "a typed 1": sunny("1", ""),
-    "a mistyped digit": sunny("0.970351", "wrong result"),
+    "a mistyped digit": sunny("0.907951", "wrong result"),
     "Gini for one branch": sunny("=1-(C3/B3)^2-(D3/B3)^2", "Gini mixed with entropy"),
     "a log of zero": outlook(GAIN + " @follows::0.24675", overcast=H + " @wrong:log of zero:0"),
     "no bracket": outlook("=E2-B3/B2*E3+B4/B2*E4+B5/B2*E5 @wrong:sign or bracket:0.24675"),
@@ -162,7 +162,7 @@ SLIPS = {
     "weights upside down": outlook("=E2-(B2/B3*E3+B2/B4*E4+B2/B5*E5) @wrong::0.24675"),
     "weights of one class": outlook("=E2-(C3/C2*E3+C4/C2*E4+C5/C2*E5) @wrong::0.24675"),
     "weights swapped": outlook("=E2-(B4/B2*E3+B3/B2*E4+B5/B2*E5) @wrong::0.24675"),
-    "an unanchored total": outlook("=E2-(B3/B2*E3+B4/B3*E4+B5/B4*E5) @wrong:wrong denominator:0.24675"),
+    "an unanchored total": outlook("=E2-(B3/B2*E3+B4/B3*E4+B5/B4*E5) @wrong:slipped reference:0.24675"),
     "one child only": outlook("=E2-E3 @wrong::0.24675"),
     "a child left out": outlook("=E2-(B3/B2*E3+B4/B2*E4) @wrong:child left out:0.24675"),
     "the parent typed as 1": outlook("=1-(B3/B2*E3+B4/B2*E4+B5/B2*E5) @wrong:wrong parent:0.24675"),
@@ -171,7 +171,7 @@ SLIPS = {
     "the total as the parent": outlook("=B2-(B3/B2*E3+B4/B2*E4+B5/B2*E5) @wrong::0.24675"),
     "a Gini parent": outlook("=0.459-(B3/B2*E3+B4/B2*E4+B5/B2*E5) @wrong:Gini mixed with entropy:0.24675"),
     "no parent": outlook("=B3/B2*E3+B4/B2*E4+B5/B2*E5 @wrong:weighted taken as gain:0.24675"),
-    "a mistyped gain": outlook("0.246150 @wrong:wrong result:0.24675"),
+    "a mistyped gain": outlook("0.264750 @wrong:wrong result:0.24675"),
     "a typed child that is stale": outlook("=0.94-(5/14*0.811+4/14*0+5/14*0.971) @wrong::0.24675"),
     "a typed 0 in the gain": outlook("=E2-(B3/B2*0+B4/B2*0+B5/B2*E5) @wrong:typed 0 for an impure node:0.24675"),
     "an error hidden in the gain": outlook(f"=IFERROR({GAIN[1:]},0) @follows", overcast=H + " @wrong:log of zero"),
@@ -265,8 +265,8 @@ Strong | 2 | 0 @wrong:miscount:1 | 2 @wrong:miscount:1 | 0 @follows::1
 """,
     "the root's counts left in a child node": f"""
 {SUNNY}
-Weak | 8 @wrong::3 | 6 @wrong::1 | 2 | {H} @follows | =E2-(B7/B2*E7+B8/B2*E8) @follows::0.019973
-Strong | 6 @wrong::2 | 3 @wrong::1 | 3 @wrong::1 | {H}
+Weak | 8 | 6 | 2 | {H} @right | =E2-(B7/B2*E7+B8/B2*E8) @wrong
+Strong | 6 | 3 | 3 | {H} @right
 """,
     "the root's entropy left in a child node": f"""
 Entropy | =-9/14*LOG(9/14,2)-5/14*LOG(5/14,2) @right
@@ -618,8 +618,8 @@ Gain | =E2-B4/B2*E4-B5/B2*E5 @right::0.019973
     ),
     "class totals that disagree": thesis(
         {"E11": "5", "F11": "3", "G11": "@unchecked", "G12": "@unchecked"}
-        | {"H10": "@wrong:miscount", "I10": "", "J10": "@follows"}
-    ).replace("| | =H#/I#", "| 0.985 | =H#/I#"),
+        | {"H10": "@wrong:miscount", "I10": "0.985", "J10": "@follows"}
+    ),
     "SplitInfo from terms in their own cells": f"""
 | Total | Yes | No | Entropy | Weight | Split
 All | 14 | 9 | 5 | {H} @right
@@ -725,7 +725,8 @@ Outlook | Overcast | 0 | 0 | 0 | 0 | 0.970951 | 0
         "4 | 4 | 0 |", "4 | 4 | 0.000001 |"
     ),
     "log 2 times the share in every cell": outlook(
-        GAIN + " @follows::0.24675",
+        GAIN + " @follows",
+        overcast="0",
         **dict.fromkeys(("parent", "sunny", "rain"), "=-C#/B#*LOG(2)*(C#/B#)-D#/B#*LOG(2)*(D#/B#) @wrong"),
     ),
     "an attribute's importance": """
@@ -763,7 +764,7 @@ Gain | =0.94-B3 @follows::0.151836
 Yes | 9 | =B#/B4*LOG(B#/B4,2) | =-SUM(C2:C2) @wrong:term left out:0.940286
 No | 5 | =B#/B4*LOG(B#/B4,2)
 All | 14
-Gain | =D2-8/14*0.811-6/14*1 @follows::0.048127
+Gain | =D2-8/14*0.811-6/14*1 @follows
 """,
     "times 2 for squared": """
 | Rows | Yes | No | Gini

@@ -83,12 +83,6 @@ def test_a_macro_of_the_same_name_is_left_unchecked():
 
 def test_a_formula_that_stands_on_calls_is_checked():
     parent, weak = entropy([9, 5], base=2), entropy([6, 2], base=2)
-    found = findings(
-        COUNTS,
-        E2=("=ENTROPY(B2:C2)", weak),
-        E3=("=ENTROPY(B3:C3)", 1.0),
-        E4=("=ENTROPY(B4:C4)", parent),
-        F2=("=E4-D2/D4*E2-D3/D4*E3", WIND),
-        F3=("=E4-(E2+E3)/2", parent - (weak + 1) / 2),
-    )
-    assert (found["F2"].verdict, found["F3"].cause) == ("right", "unweighted children")
+    calls = {"E2": ("=ENTROPY(B2:C2)", weak), "E3": ("=ENTROPY(B3:C3)", 1.0), "E4": ("=ENTROPY(B4:C4)", parent)}
+    assert findings(COUNTS, **calls, F2=("=E4-D2/D4*E2-D3/D4*E3", WIND))["F2"].verdict == "right"
+    assert findings(COUNTS, **calls, F2=("=E4-(E2+E3)/2", parent - (weak + 1) / 2))["F2"].cause == "unweighted children"

@@ -51,13 +51,13 @@ def test_a_table_that_differs_from_the_file_is_reported_by_row():
 
 
 def test_bins_of_a_measured_column_are_recounted():
-    rows = tuple((age, "y" if age % 3 else "n") for age in range(21, 61))
+    rows = tuple((age, "y" if age % 3 else "n") for age in range(21, 64))
     h = "=-(B#/D#)*LOG(B#/D#,2)-(C#/D#)*LOG(C#/D#,2)"
     work = f"""
 Age | y | n | Total | Entropy
 <=30 | 6 | 4 | 10 | {h} @right
 31-40 | 8 @wrong:miscount:7 | 2 @wrong:miscount:3 | 10 | {h} @follows::0.881291
->40 | 13 | 7 | 20 | {h} @right
+>40 | 15 | 8 | 23 | {h} @right
 """
     assert mismatches(work, audit(work, Data(("Age", "Buys"), rows))) == {}
 

@@ -10,8 +10,6 @@ from xlgain.auditing.check import check_book
 from xlgain.books.read import read_book
 from xlgain.cli.main import main
 
-LEFT_UNCHECKED = pytest.mark.xfail(strict=True, reason="A few cells of one tiny node get no verdict.")
-
 
 def not_right(path):
     checked = check_book(read_book(path))
@@ -56,7 +54,7 @@ def test_the_keys_of_a_class(tmp_path):
 
 @pytest.mark.parametrize(
     ("seed", "algorithm"),
-    [(100, "c45"), (106, "c45"), (120, "id3"), (128, "cart"), pytest.param(130, "c45", marks=LEFT_UNCHECKED)],
+    [(100, "c45"), (106, "c45"), (120, "id3"), (128, "cart"), (130, "c45")],
 )
 def test_tiny_nodes_whose_numbers_coincide(seed, algorithm, tmp_path):
     data = table(tmp_path / "tiny.csv", random_rows(seed)[: Random(seed).randint(6, 25)])

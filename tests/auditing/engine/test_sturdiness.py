@@ -137,9 +137,9 @@ def test_a_chain_of_thousands_of_cells_in_either_direction(step):
 
 
 def test_a_chain_of_links_to_a_wrong_cell():
-    formulas = {(row, 0): f"=A{row}" for row in range(1, 3000)} | {(0, 0): "=9/14*LOG(9/14,2)+5/14*LOG(5/14,2)"}
-    found = verdicts({(row, 0): -ENTROPY for row in range(3000)} | {(0, 1): "Decision tree"}, formulas)
-    assert (found["A1"], found["A2"]) == ("wrong", "follows")
+    formulas = {(row, 1): f"=B{row}" for row in range(1, 3000)} | {(0, 1): "=9/14*LOG(9/14,2)+5/14*LOG(5/14,2)"}
+    found = verdicts({(row, 1): -ENTROPY for row in range(3000)} | {(0, 0): "Entropy"}, formulas)
+    assert (found["B1"], found["B2"]) == ("wrong", "follows")
 
 
 def test_a_chain_that_doubles_at_each_step():

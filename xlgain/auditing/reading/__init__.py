@@ -1,1 +1,1 @@
-"""Stage 2: what each cell is meant to be, and which counts it stands on."""
+"""What each cell is meant as, and so what it should show."""

@@ -1,64 +1,82 @@
-"""Formulas that were copied to another attribute's table but still read the first one's."""
+"""The cells that only repeat a result, as a link or as a pasted number. They are as right as it is."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 from xlgain.auditing.cells import Place
-from xlgain.auditing.working import Gain, Ratio, Split, Working
+from xlgain.auditing.tracing.expressions import decimals, layers, same, typed_slack
+from xlgain.auditing.tracing.tracer import Tracer
+from xlgain.auditing.words import Labels
 
-from .neighbours import offsets
+from .meanings import Meaning
+from .placing import may_be
 
-
-def retarget_copies(working: Working) -> None:
-    """Give a repeated formula to the table that it stands by, if that has none of its own."""
-    tables = {min(node.anchor for node in split.nodes): split for split in working.splits if split.is_table}
-    firsts: dict[frozenset[object], Split] = {}
-    for split in sorted((split for split in working.splits if not split.is_table), key=lambda split: split.place):
-        first = firsts.setdefault(frozenset(split.nodes), split)
-        if first is not split and (table := _table_beside(split.place, first, tables)):
-            table.cells, table.place, table.is_mistaken = split.cells, split.place, True
-            table.parent = split.parent or table.parent
-            working.splits.remove(split)
-            users: list[Gain | Ratio] = [*working.gains, *working.ratios]
-            for user in users:
-                user.split = table if user.split is split else user.split
-    _retarget_gains(working)
-    _retarget_ratios(working)
+PASTED_DECIMALS = 6
+"""A number that agrees with a result to this many decimals is a copy of it, whatever its label."""
+LABELLED_DECIMALS = 3
+"""This many are enough if its label fits the result."""
+FEWEST_PASTED = 2
+"""A column with this many long copies in it is a column of pasted results."""
+_HUNDREDTH = 0.01
+"""Results are looked up to two decimals, so an equal one may be filed this far to either side."""
 
 
-def _table_beside(place: Place, first: Split, tables: dict[Place, Split]) -> Split | None:
-    """Return the table that stands to a cell as a split's own table does to its formula."""
-    rows, columns = place.row - first.place.row, place.column - first.place.column
-    for end in (min, max):
-        corner = end(node.anchor for node in first.nodes)
-        for table in tables.values():
-            is_there = end(node.anchor for node in table.nodes) == corner.moved(rows, columns)._replace(
-                sheet=place.sheet
-            )
-            if is_there and not table.is_mistaken and table.measure == first.measure:
-                return table
-    return None
+def find_copies(
+    meanings: Mapping[Place, Meaning], typed: Iterable[Place], tracer: Tracer, labels: Labels
+) -> dict[Place, Place]:
+    """Return the cell that each copy repeats."""
+    return _links(meanings, tracer) | _pasted(meanings, typed, tracer, labels)
 
 
-def _retarget_gains(working: Working) -> None:
-    """Where a weighted impurity has two gains, the one that stands by another with none is that one's."""
-    gains = [gain for gain in working.gains if gain.has_cell and gain.split.cells]
-    ways = {gain: offsets(gain.place, gain.split.cells)[0] for gain in gains}
-    uses = Counter(gain.split for gain in working.gains)
-    lacking = {split.cells[0]: split for split in working.splits if split.cells and not uses[split]}
-    for way, _ in Counter(ways.values()).most_common(1):
-        for gain in (gain for gain in gains if uses[gain.split] > 1 and ways[gain] != way):
-            other = lacking.get(gain.place.moved(*way))
-            if other and other.measure == gain.split.measure and other.size == gain.split.size:
-                gain.split, gain.branches, gain.weighted, other.parent = other, [], None, gain.split.parent
+def _links(meanings: Mapping[Place, Meaning], tracer: Tracer) -> dict[Place, Place]:
+    links = {}
+    for place, body in tracer.bodies.items():
+        if not body.args or place in meanings:
+            continue
+        chosen = body
+        if body.op in ("max", "min"):
+            chosen = next((arg for arg in body.args if arg.value == body.value), body)
+        source = next((layer.place for layer in layers(chosen) if layer.place in meanings), None)
+        if source and chosen.value == tracer.body(source).value and meanings[source].quantity != "count":
+            links[place] = source
+    return links
 
 
-def _retarget_ratios(working: Working) -> None:
-    """Where a gain is divided twice, the ratio with another split's SplitInfo is that split's, with the wrong gain."""
-    by_totals = {frozenset(n.total.place for n in split.nodes if n.total): split for split in working.splits}
-    for ratio in working.ratios:
-        other = by_totals.get(frozenset(ratio.divisor.cells)) if ratio.divisor and ratio.divisor.cells else None
-        splits = [each.split for each in working.ratios]
-        if other and other not in splits and splits.count(ratio.split) > 1:
-            ratio.split, ratio.gain = other, next((gain for gain in working.gains if gain.split is other), None)
+def _pasted(
+    meanings: Mapping[Place, Meaning], typed: Iterable[Place], tracer: Tracer, labels: Labels
+) -> dict[Place, Place]:
+    results: dict[float, list[Place]] = defaultdict(list)
+    for place, meaning in meanings.items():
+        if meaning.quantity != "count":
+            results[round(tracer.body(place).value, 2)].append(place)
+    copies, short = {}, {}
+    for place in (place for place in typed if place not in meanings):
+        value, hint = tracer.body(place).value, labels.hinted.get(place)
+        keys = [round(round(value, 2) + step, 2) for step in (-_HUNDREDTH, 0, _HUNDREDTH)]
+        near = [other for key in keys for other in results.get(key, ())]
+        equal = [other for other in near if same(tracer.body(other).value, value, typed_slack(value))]
+        equal = [
+            other for other in equal if may_be(meanings[other].quantity, hint) or decimals(value) >= PASTED_DECIMALS
+        ]
+        if equal and decimals(value) >= (LABELLED_DECIMALS if hint else PASTED_DECIMALS):
+            copies[place] = min(equal, key=lambda other: (_is_off(meanings[other], value), place.distance(other)))
+        elif exact := [
+            other for other in near if same(tracer.body(other).value, value) and not _is_off(meanings[other], value)
+        ]:
+            short[place] = min(exact, key=place.distance)
+
+    # In a column of pasted results, a 0 or a 0.48 is pasted too.
+    pasted = Counter(
+        (place.sheet, place.column)
+        for place in copies
+        if decimals(tracer.body(place).value) >= PASTED_DECIMALS and not tracer.body(place).args
+    )
+    return copies | {
+        place: other for place, other in short.items() if pasted[place.sheet, place.column] >= FEWEST_PASTED
+    }
+
+
+def _is_off(meaning: Meaning, value: float) -> bool:
+    return meaning.expected is None or not same(meaning.expected, value, typed_slack(value))

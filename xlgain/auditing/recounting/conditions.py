@@ -7,14 +7,16 @@ from collections.abc import Callable, Hashable
 from math import inf
 from typing import NamedTuple
 
-from xlgain.auditing.tracing.criteria import Criterion
+from xlgain.auditing.cells import key_of
 from xlgain.auditing.words import words
 
-from .rawdata import RawTable, Rows, key_of
+from .rawdata import RawTable, Rows
 
 _NUMBER = r"(-?\d+(?:[.,]\d+)?)"
 _COMPARISON = re.compile(rf"(<|>|≤|≥)\s*(=?)\s*{_NUMBER}")
 _BETWEEN = re.compile(rf"{_NUMBER}\s*(?:-|–|\.{{2,3}}|…|to|s/?d|a|<=?\s*\w+\s*<=?)\s*{_NUMBER}")
+MOST_VALUES_NAMED = 60
+"""A column with more values than this is matched only by labels that are a value and nothing else."""
 
 
 class Interval(NamedTuple):
@@ -49,10 +51,6 @@ def rows_where(table: RawTable, column: int, holds: Callable[[Hashable], bool]) 
     return frozenset().union(*[rows for key, rows in table.groups(column).items() if holds(key)])
 
 
-def rows_passing(table: RawTable, column: int, tests: list[Criterion]) -> Rows:
-    return rows_where(table, column, lambda key: all(test.accepts(key) for test in tests))
-
-
 def rows_within(table: RawTable, column: int, span: Interval, ends: tuple[bool, bool]) -> Rows:
     """Return the rows in an interval. `ends` says whether to include the ends that its label leaves open."""
     has_low = ends[0] if span.has_low is None else span.has_low
@@ -71,7 +69,10 @@ def values_named(table: RawTable, column: int, label: object) -> list[Hashable]:
     groups = table.groups(column)
     if (key := key_of(label)) in groups:
         return [key]
-    if not isinstance(label, str) or len(groups) > 60 or re.search("[<>≤≥≠]", label.rstrip("<>≤≥= ")):
+    if not isinstance(label, str) or len(groups) > MOST_VALUES_NAMED:
+        return []
+    # A comparison such as "x > 3" holds a value without meaning it.
+    if re.search("[<>≤≥≠]", label.rstrip("<>≤≥= ")):
         return []
     text = words(label)
     found: list[Hashable] = []

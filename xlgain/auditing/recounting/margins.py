@@ -1,239 +1,225 @@
-"""What must add up, raw rows or not: each split's branches come to the class counts of the node that it splits."""
+"""What the sheet's own totals prove: shares come to 1, weights come to 1, and a parent is its children pooled."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan
 
-from xlgain.auditing.cells import around
-from xlgain.auditing.pooling import Profile, poolings, pools_to, profile, spelled
-from xlgain.auditing.tracing.expressions import Expr, exact, same
-from xlgain.auditing.working import UNKNOWN, Branch, Node, Split, Working
+from xlgain import mistakes
+from xlgain.auditing.findings import Basis, spelled
+from xlgain.auditing.locating.parents import Parents
+from xlgain.auditing.locating.pooling import Row, padded, poolings, pools_to, profile, rounding_in, scaled
+from xlgain.auditing.locating.witnesses import chance_of
+from xlgain.auditing.tracing.expressions import same
+from xlgain.auditing.working import NOISE, Mix, Node, Split, Working
 from xlgain.core import measures
-from xlgain.mistakes import STALE_COPY, TERM_LEFT_OUT
 
-from .matching import true_counts
+from .expected import Expected
+from .parents import FEWEST_KNOWN, Cited, cited_parents, settle_miscounted_parents, settle_unknown_parents
+from .remainders import complete, corrected_rows, remainders
+from .stated import class_totals, fault_in_weights, share_one_order
+from .truth import Fault, Table, Tally, Truth
 
 
-def check_margins(working: Working) -> None:
-    typed = {gain.split: gain.used for gain in working.gains if gain.parent is None}
-    families: dict[object, list[Split]] = defaultdict(list)
+def settle(working: Working, parents: Parents, recounted: Truth) -> Truth:
+    """Add to what the raw rows proved all that the totals do."""
+    truth = Truth(dict(recounted.nodes), dict(recounted.tables), dict(recounted.faults))
+    cited = cited_parents(working)
+    settle_miscounted_parents(cited, parents, truth)
+    tables = _Tables(working, parents, cited, truth)
     for split in working.splits:
-        if split.is_known and split.parent is None and split.recounted is None and (used := typed.get(split)):
-            _add_pure_rest(split, used)
-        if split.is_known and _is_borne_out(split, typed.get(split)):
-            # The counts that typed impurities imply are borne out by the parent's.
-            for node in (node for node in split.nodes if node.is_guessed and node.truth is None):
-                node.truth = node.found
-        if split.is_counted and not split.is_unweighted and not split.has_own_total_row:
-            families[split.parent or (split.place.sheet, _rows_meant(split))].append(split)
-    largest = max(map(_rows_meant, working.splits), default=0)
-    for family in families.values():
-        parent = family[0].parent
-        if parent is None and _rows_meant(family[0]) < largest:
-            # Small tables of one size may well belong to different nodes.
-            continue
-        if parent and parent.is_counted:
-            _settle_parent(parent, family, working)
-        totals = parent.values if parent and parent.is_known and parent.is_counted else _common_totals(family)
-        totals = totals or _totals_of_typed_parent(family, working)
-        for split in family:
-            if totals and split.recounted is None:
-                _reconcile(split, list(totals), family)
-    _compare_across_totals(working)
+        if split not in truth.tables and split not in truth.faults:
+            tables.settle(split)
+    settle_unknown_parents(cited, truth)
+    for node in working.all_nodes:
+        if node not in truth.nodes and node not in truth.faults:
+            _take_as_stated(node, truth)
+    return truth
 
 
-def _rows_meant(split: Split) -> float:
-    """Return a split's number of rows: what its weights divide by, if its counts miss that by only one."""
-    return split.denominator if split.denominator and abs(split.denominator - split.size) == 1 else split.size
+def _take_as_stated(node: Node, truth: Truth) -> None:
+    if tallies := tuple(Tally.stated(mix) for mix in node.mixes if mix.adds_up):
+        truth.nodes[node] = tallies
+    elif mix := node.mix:
+        truth.faults[node] = _not_adding_up(mix, node.is_worked)
 
 
-def _is_borne_out(split: Split, typed: Expr | None) -> bool:
-    """Whether a split's branches add up to its parent's counts, or give the impurity typed for it."""
-    parent = split.parent
-    if parent is not None:
-        return parent.is_known and not parent.is_guessed and pools_to(split, parent.values)
-    impurity = measures.IMPURITIES[split.measure]
-    return typed is not None and any(same(impurity(totals), typed.value, typed.slack) for totals in poolings(split))
+class _Tables:
+    def __init__(self, working: Working, parents: Parents, cited: Cited, truth: Truth) -> None:
+        self._working = working
+        self._parents = parents
+        self._cited = cited
+        self._truth = truth
+        self._expected = Expected(working, parents, cited, truth)
+        self._branches = {node for split in working.splits for node in split.nodes}
+        self._filled_sheets = {split.box.sheet for split in working.splits if sum(split.sizes)}
+
+    def settle(self, split: Split) -> None:
+        if self._is_unfilled(split):
+            self._truth.faults[split] = Fault("Its table has no rows.")
+            return
+        parent = self._expected.parent(split)
+        if fault := fault_in_weights(split, self._working, self._parents):
+            self._settle_bad_weights(split, parent, fault)
+        elif usual := self._expected.usual_totals(split):
+            self._settle_outvoted(split, usual)
+        else:
+            self._settle_branches(split, parent)
+
+    def _is_unfilled(self, split: Split) -> bool:
+        """Whether a table is a blank form. Among filled tables, one without errors is an empty node's."""
+        if sum(split.sizes):
+            return False
+        has_errors = any(isnan(node.shown) and node.place for node in split.nodes)
+        return has_errors or split.box.sheet not in self._filled_sheets
+
+    def _settle_bad_weights(self, split: Split, parent: Tally | None, fault: Fault) -> None:
+        if parent and self._correct_miscount(split, parent):
+            return
+        self._truth.faults[split] = fault
+        if parent and split.is_counted and fault.cause is not None:
+            self._doubt_branches(split)
+
+    def _settle_outvoted(self, split: Split, usual: Row) -> None:
+        rows = [Tally.stated(node.mixes[0]) for node in split.nodes]
+        self._disagree(split, rows, Tally(usual, "stated"), has_unknown=False)
+        if fault := self._truth.faults.get(split):
+            for node in self._parents.of(split):
+                self._truth.faults[node] = Fault(fault.message)
+
+    def _settle_branches(self, split: Split, parent: Tally | None) -> None:
+        mixes = [self._mix(split, node) for node in split.nodes]
+        unknown = [index for index, mix in enumerate(mixes) if mix is None]
+        rows = [Tally.stated(mix) if mix else Tally((1.0,), "margins", is_counted=False) for mix in mixes]
+        is_pure = not any(split.nodes[index].mixes or split.nodes[index].shown > 0 for index in unknown)
+        others = [] if unknown else self._pooled_nodes(split)
+        if is_pure and parent and _may_pool_to(split, rows, parent):
+            self._accept(split, rows, parent)
+        elif others and (parent is None or _is_another_node(split, parent, others)):
+            self._accept(split, rows, Tally.stated(others[0].mixes[0]))
+        elif is_pure and parent:
+            self._disagree(split, rows, parent, has_unknown=bool(unknown))
+        elif len(unknown) == 1 and parent:
+            complete(split, rows, unknown[0], parent, self._truth)
+        elif unknown:
+            self._truth.faults[split] = Fault("The counts behind some of its impurities aren't on the sheet.")
+        else:
+            self._accept(split, rows, None)
+
+    def _pooled_nodes(self, split: Split) -> list[Node]:
+        """Return the nodes that a table adds up to. Rounded shares may match another table's branch by chance."""
+        return [node for node in self._parents.of(split) if split.is_counted or node not in self._branches]
+
+    def _mix(self, split: Split, node: Node) -> Mix | None:
+        """Return the one mix of a branch that fits its place in the table."""
+        weight = self._working.weights.get(node)
+        size = weight.top if weight else None
+        mixes = [mix for mix in node.mixes if mix.adds_up]
+        if len(mixes) > 1 and size:
+            mixes = [mix for mix in mixes if same(mix.size, size.value)] or mixes
+        if len(mixes) == 1:
+            return mixes[0]
+        if not split.is_counted:
+            return None
+        if mixes:
+            return mixes[0] if self._parents.of(split) else None
+        if node.mix is None or node.mix.kind == "shares":
+            return None
+        # Its counts stand if only the total that they were divided by is off.
+        is_weighted_so = size is not None and same(size.value, node.mix.size) and not self._cited[split]
+        return node.mix if self._parents.of(split) or is_weighted_so else None
+
+    def _accept(self, split: Split, rows: Sequence[Tally], parent: Tally | None) -> None:
+        parents = [parent] if parent else self._own_totals(split, rows)
+        if parent and all(row.mix and row.basis == "stated" for row in rows):
+            rows = [replace(row, basis="margins") for row in rows]
+        basis: Basis = "margins" if all(row.basis == "margins" for row in rows) else "stated"
+        self._truth.tables[split] = Table(tuple(rows), split.weights, tuple(parents), basis)
+        for node, row in zip(split.nodes, rows, strict=True):
+            self._truth.nodes.setdefault(node, (row,))
+
+    def _own_totals(self, split: Split, rows: Sequence[Tally]) -> list[Tally]:
+        """Return what a table may add up to. A typed parent that has the impurity of one of them decides."""
+        totals = poolings(_sized(split, rows), 0, share_one_order(rows)) or []
+        tallies = list({profile(one): Tally(one, "stated", is_counted=split.is_counted) for one in totals}.values())
+        for tally in tallies:
+            if any(chance_of(node.shown, split.measure.of(tally.values)) for node in self._cited[split]):
+                return [tally]
+        return tallies
+
+    def _doubt_branches(self, split: Split) -> None:
+        """Pass a table's fault on to its branches, since any of their counts may be the one that is off."""
+        for node in split.nodes:
+            if node not in self._truth.nodes and node.mix and node.mix.adds_up:
+                self._truth.faults[node] = Fault(self._truth.faults[split].message)
+                self._truth.nodes[node] = (Tally.stated(node.mix),)
+
+    def _disagree(self, split: Split, rows: list[Tally], parent: Tally, *, has_unknown: bool) -> None:
+        """Settle a table that doesn't add up to its parent."""
+        if self._correct_miscount(split, parent):
+            return
+        size, parent_size = sum(split.sizes), sum(parent.values)
+        is_comparable = split.is_counted and parent.is_counted and not has_unknown
+        totals = measures.pooled([padded(row, len(parent.values)) for row in _sized(split, rows)])
+        if is_comparable and same(size, parent_size, NOISE):
+            own = f"total {spelled(totals)}" if share_one_order(rows) else "can't add up to the same"
+            message = f"Its node has {spelled(parent.values)}, but its table's classes {own}."
+            self._truth.faults[split] = Fault(f"{message} A count is off.", mistakes.MISCOUNT.name, is_of_gain=True)
+            self._doubt_branches(split)
+            self._allow_mistyped_counts(split, parent)
+        elif is_comparable and not FEWEST_KNOWN * parent_size <= size <= parent_size / FEWEST_KNOWN:
+            self._accept(split, rows, None)
+        else:
+            self._truth.faults[split] = Fault("Its branches don't add up to the node that it starts from.")
+            may_skip_blanks = is_comparable and size < parent_size
+            if not has_unknown and not may_skip_blanks:
+                self._doubt_branches(split)
+
+    def _allow_mistyped_counts(self, split: Split, parent: Tally) -> None:
+        """A typed impurity may have been worked from the true counts, and only its counts copied wrongly."""
+        for node in split.nodes:
+            others = [other.mixes[0].values for other in split.nodes if other is not node]
+            if not node.is_worked and node in self._truth.faults and node in self._truth.nodes:
+                rests = remainders(parent.values, others, class_totals(split) is not None)
+                self._truth.nodes[node] += tuple(Tally(rest, "stated") for rest in rests)
+
+    def _correct_miscount(self, split: Split, parent: Tally) -> bool:
+        """Put a table's one wrong count right, and return whether the totals showed which it is."""
+        rows = corrected_rows(split, parent, self._working)
+        if rows:
+            self._truth.correct(split, rows, parent)
+        return bool(rows)
 
 
-def _add_pure_rest(split: Split, typed: Expr) -> None:
-    """Add the pure branch that a sum has no term for, if the number typed for the parent then fits."""
-    gap = (split.denominator or 0) - split.size
-    if (
-        gap <= 0
-        or _is_borne_out(split, typed)
-        or not all(b.size and b.size.value == b.node.size for b in split.branches)
-    ):
-        return
-    rest = Node(split.measure, split.place, [exact(split.place, gap)], has_cell=False)
-    split.branches.append(Branch(rest, 0.0, is_missing=True))
-    if not _is_borne_out(split, typed):
-        split.branches.pop()
-        split.doubt = UNKNOWN if any(node.is_guessed for node in split.nodes) else ""
-
-
-def _common_totals(family: list[Split]) -> Profile:
-    """Return the class totals that at least two splits, and most of them, agree on."""
-    known = [split for split in family if split.is_known]
-    votes = Counter(poolings(split)[0] for split in known if split.is_aligned or split.recounted)
-    return next((totals for totals, count in votes.most_common(1) if count > max(1, len(known) / 2)), ())
-
-
-def _totals_of_typed_parent(family: list[Split], working: Working) -> Profile:
-    """Return the class totals of a split that bears out the number typed as the parent of them all."""
-    gains = [gain for gain in working.gains if gain.split in family and gain.used and gain.split.is_known]
-    for gain in gains if len({gain.used.value for gain in gains if gain.used}) == 1 else ():
-        for totals in poolings(gain.split)[:1]:
-            if gain.used and same(measures.IMPURITIES[gain.split.measure](totals), gain.used.value, gain.used.slack):
-                return totals
-    return ()
-
-
-def _settle_parent(parent: Node, family: list[Split], working: Working) -> None:
-    """Correct a parent that none of its splits agrees with, while they agree with each other."""
-    if parent.truth is not None or (parent.is_known and any(pools_to(s, parent.values) for s in family if s.is_known)):
-        return
-    totals = _common_totals(family) or next((profile(s.recounted) for s in family if s.recounted), ())
-    if not totals and not parent.is_known and family[0].is_known and family[0].is_aligned:
-        totals = poolings(family[0])[0]
-    others = [node for node in working.nodes.values() if node is not parent and node.measure == parent.measure]
-    branches = {node for split in working.splits for node in split.nodes}
-    if not totals or parent in branches or any(s.size != sum(totals) or len(s.branches) < 2 for s in family):
-        return
-    is_doubtful = [split.denominator == parent.size != split.size for split in family]
-    if parent.is_live and (any(is_doubtful) or (len(family) == 1 and family[0].is_table)):
-        return
-    if any(profile(node.values) == totals and node not in branches for node in others):
-        return
-    if all(split.is_table for split in family):
-        # With no formula to tie it to them, it may be a branch of another table that is like some other branch.
-        others = [node for node in others if node not in branches]
-    is_copy = any(profile(node.found) == profile(parent.found) and node.place < parent.place for node in others)
-    sizes = {parent.size, parent.total.value if parent.total else 0}
-    if is_copy or sum(totals) in sizes or (len(family) > 1 and abs(sum(totals) - parent.size) == 1):
-        grid = next((split for split in family if split.is_aligned and len(split.table[0]) == len(parent.counts)), None)
-        ordered = measures.pooled(grid.table) if grid and parent.cells else []
-        parent.truth = ordered if profile(ordered) == totals else true_counts(parent, list(totals), None)
-        parent.slip = parent.slip or (STALE_COPY if is_copy else None)
-
-
-def _reconcile(split: Split, totals: list[float], family: list[Split]) -> None:
-    size = sum(totals)
-    if split.is_known and pools_to(split, totals):
-        return
-    if _fill_in(split, totals) or not split.is_known:
-        return
-    if any(node.is_guessed and len(node.counts) > 1 for node in split.nodes) and len(profile(totals)) > 2:
-        split.doubt = UNKNOWN
-        return
-    is_short = split.size < size and all(same(b.weight * size, b.node.size, 0.01 * size) for b in split.branches)
-    if is_short and (not split.is_aligned or len(split.branches) == 1):
-        _add_rest(split, totals)
-        return
-    if (
-        is_short
-        and size - split.size > 1
-        and any(len(profile(rest)) == 1 for rest in _remainders(split, totals, split.parent))
-    ):
-        # Either a pure branch has no row in the table, or the parent and its total are another node's.
-        split.doubt = UNKNOWN
-        return
-    is_near = abs(split.size - size) <= max(1, size / 10) and split.denominator in (size, None)
-    agreeing = [other.place for other in family if other.is_known and pools_to(other, totals)]
-    is_amid = bool(agreeing) and around([*agreeing, *([split.parent.place] if split.parent else [])]).holds(split.place)
-    is_its_node = same(split.size, size) or (is_near and not split.is_table) or (split.denominator == size and is_amid)
-    if is_its_node and (options := poolings(split)):
-        own, node = spelled(options[0]), spelled(profile(totals))
-        split.doubt = f"The branches' class counts add up to {own}, but the node's are {node}, so a count is wrong."
-
-
-def _fill_in(split: Split, totals: list[float]) -> bool:
-    """Give the one branch that contradicts itself what the other branches leave of the node."""
-    suspects = [branch for branch in split.branches if _is_suspect(branch)]
-    if len(suspects) != 1:
+def _may_pool_to(split: Split, rows: Sequence[Tally], parent: Tally) -> bool:
+    """Whether a table adds up to a parent, or has too many orders of its classes to tell."""
+    has_size = parent.is_counted and (parent.mix is None or parent.mix.kind == "counts")
+    if split.is_counted and has_size and not same(sum(split.sizes), sum(parent.values), NOISE):
         return False
-    (suspect,) = suspects
-    node = suspect.node
-    rest = Split([branch for branch in split.branches if branch is not suspect], split.measure, split.place)
-    sizes = {part.value for part in (suspect.size, node.total) if part} | {sum(node.found)}
-    if not rest.branches or sum(totals) - rest.size not in sizes:
-        return False
-    gap = sum(totals) - rest.size - node.size
-    if not node.is_known and node.counts and not node.cells and gap > 0 and len(node.counts) < len(profile(totals)):
-        node.truth = [*node.found, gap]
-        if split.is_known and pools_to(split, totals):
-            node.slip = TERM_LEFT_OUT
-            return True
-        node.truth = None
-    remainders = _remainders(rest, totals, split.parent)
-    if node.beside:
-        beside = [count.value for count in node.beside]
-        if any(profile(beside) == profile(remainder) for remainder in remainders):
-            node.counts, node.slip, node.adds_up, node.truth = node.beside, STALE_COPY, True, beside
-            return True
-    if len(remainders) > 1 and split.is_aligned:
-        remainders = [own for own in remainders if sum(a != b for a, b in zip(own, node.found, strict=False)) == 1]
-    if len(remainders) != 1:
-        return False
-    order = tuple(range(len(node.counts))) if split.is_aligned and len(node.counts) == len(totals) else None
-    node.truth = true_counts(node, remainders[0], order)
-    return True
+    return (
+        pools_to(_sized(split, rows), parent.values, rounding_in(split, parent.mix), share_one_order(rows)) is not False
+    )
 
 
-def _is_suspect(branch: Branch) -> bool:
-    node = branch.node
-    if node.truth is not None:
-        return False
-    is_other_size = branch.size is not None and branch.total is not None and not same(branch.size.value, node.size)
-    return not node.is_known or is_other_size or bool(node.beside) or node.is_guessed
+def _is_another_node(split: Split, parent: Tally, others: Sequence[Node]) -> bool:
+    """Whether a table that doesn't add up to its gain's parent is whole all the same."""
+    if any(node.place for node in others):
+        return True
+    size, rows = sum(split.sizes), sum(parent.values)
+    return split.is_counted and parent.is_counted and not FEWEST_KNOWN * rows <= size <= rows
 
 
-def _remainders(rest: Split, totals: list[float], parent: Node | None) -> list[list[float]]:
-    """Return what some branches can leave of a node's counts."""
-    if parent and Split([*rest.branches, Branch(parent, 0)], rest.measure, rest.place).is_aligned:
-        options = [(tuple(totals), tuple(measures.pooled(rest.table)))]
-    elif len(totals) == 2 and rest.is_aligned and len(rest.table[0]) == 2:
-        options = [(order, tuple(measures.pooled(rest.table))) for order in (tuple(totals), tuple(totals[::-1]))]
-    elif len(totals) == 2:
-        pools = [(*pool, 0.0, 0.0)[:2] for pool in poolings(rest) if len(pool) <= 2]
-        options = [(order, pool) for pool in pools for order in (tuple(totals), tuple(totals[::-1]))]
+def _sized(split: Split, rows: Sequence[Tally]) -> list[Row]:
+    return [scaled(row.values, size) for row, size in zip(rows, split.sizes, strict=True)]
+
+
+def _not_adding_up(mix: Mix, is_worked: bool) -> Fault:
+    if mix.kind == "shares" or mix.total is None:
+        message, cause = f"Its shares come to {mix.size:.4g}, not 1.", mistakes.WRONG_RESULT
     else:
-        return []
-    left = [[a - b for a, b in zip(whole, part, strict=False)] for whole, part in options]
-    return list({profile(counts): counts for counts in left if min(counts) >= 0}.values())
-
-
-def _add_rest(split: Split, totals: list[float]) -> None:
-    """Take a branch that is nowhere to be seen as left out, which is harmless if it can be pure."""
-    remainders = _remainders(split, totals, split.parent)
-    pure = [counts for counts in remainders if len(profile(counts)) == 1]
-    gap = sum(totals) - split.size
-    if len(totals) > 2:
-        reduced = [[count - gap * (i == j) for j, count in enumerate(totals)] for i in range(len(totals))]
-        pure = [[gap] for counts in reduced if min(counts) >= 0 and pools_to(split, counts)]
-    if pure:
-        node = Node(split.measure, split.place, [exact(split.place, count) for count in pure[0]], has_cell=False)
-        split.branches.append(Branch(node, 0.0, is_missing=True))
-    else:
-        # What is left is mixed, but it may be several pure branches.
-        split.doubt = UNKNOWN
-
-
-def _compare_across_totals(working: Working) -> None:
-    """Check the largest tables against each other, where each has a total row of its own."""
-    parents = {split.parent for split in working.splits}
-    tables: dict[tuple[int, str, float], list[Split]] = defaultdict(list)
-    for split in working.splits:
-        if split.is_aligned and not split.is_unweighted and not parents.issuperset(split.nodes):
-            size = sum(node.size if node.is_known or not node.total else node.total.value for node in split.nodes)
-            tables[split.place.sheet, split.measure, size].append(split)
-    largest = max((size for *_, size in tables), default=0)
-    for family in (family for (*_, size), family in tables.items() if size == largest):
-        totals = _common_totals(family)
-        for split in family:
-            if totals and split.recounted is None and not split.doubt and split.has_own_total_row:
-                parent, split.parent = split.parent, None
-                _reconcile(split, list(totals), family)
-                split.parent = parent
-                if parent and split.doubt:
-                    parent.doubt = split.doubt
+        message = (
+            f"Its counts {spelled(mix.values)} come to {mix.size:g}, but their total is given as {mix.total.value:g}."
+        )
+        cause = mistakes.WRONG_DENOMINATOR
+    return Fault(message, cause.name if is_worked else None)

@@ -1,113 +1,139 @@
-"""The raw rows that an audit recounts from: the workbook's own, or the lecturer's."""
+"""The tables that the working may have counted, each with its class column, and the nodes that they can be cut into."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from xlgain.auditing.cells import Cells, Place
+from xlgain.auditing.cells import key_of
 from xlgain.auditing.findings import Data
-from xlgain.auditing.pooling import poolings, profile
-from xlgain.auditing.tracing.expressions import core
-from xlgain.auditing.tracing.tracer import Tracer
-from xlgain.auditing.words import Labels, hint
-from xlgain.auditing.working import Working
+from xlgain.auditing.locating.pooling import Row, in_proportion
+from xlgain.auditing.recognising.impurities import MOST_CLASSES
+from xlgain.core.errors import InputError
 
-from .conditions import Interval, interval
-from .labelling import class_labels
-from .populations import Evidence, Source, class_column, named_column, no_such_column
-from .rawdata import RawTable, find_tables, key_of, table_of
+from .rawdata import RawTable, Rows, table_of
 
-MOST_SOURCES = 60
-MOST_CUTS = 40
+MOST_CATEGORIES = 30
+MOST_ROWS_NAMED = 8
+SHARES_ROUNDING = 0.005
+"""How far a share that was rounded to two decimals may be off."""
 
 
-def find_sources(
-    working: Working, tracer: Tracer, labels: Labels, data: Data | None, target: str | None
-) -> tuple[list[Source], list[str]]:
-    """Return the raw tables with their class columns, and notes on how the student's differ from the lecturer's."""
-    cells = tracer.cells
-    tables = _distinct([table for table in find_tables(cells, _working_cells(working)) if not _lists_scores(table)])
-    cuts, evidence = _cuts(cells), _evidence(working, tracer, labels)
-    given: list[Source] = []
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Some raw rows, with the column that holds their classes."""
+
+    table: RawTable
+    target: int
+    rows: Rows
+    conditions: tuple[tuple[int, str], ...] = ()
+    """The column and the value that lead to them, at each step from the root."""
+    _tallies: dict[int, dict[Rows, Row]] = field(default_factory=dict)
+
+    @cached_property
+    def classes(self) -> list[Hashable]:
+        return list(self.table.groups(self.target))
+
+    @cached_property
+    def counts(self) -> Row:
+        return self.count(self.rows)
+
+    @property
+    def is_last(self) -> bool:
+        """Whether its class column is where one usually stands, or is the one that the user named."""
+        return self.table.is_given or self.target == len(self.table.headings) - 1
+
+    @property
+    def description(self) -> str:
+        tests = " and ".join(f"{self.table.headings[column]} is {value}" for column, value in self.conditions)
+        return f"{self.table.name} where {tests}" if tests else self.table.name
+
+    def count(self, rows: Rows) -> Row:
+        found = Counter(map(self.table.keys(self.target).__getitem__, rows))
+        return tuple(float(found[label]) for label in self.classes)
+
+    def child(self, column: int, value: str, rows: Rows) -> Population:
+        return Population(self.table, self.target, self.rows & rows, (*self.conditions, (column, value)))
+
+    def groups(self, column: int) -> dict[Hashable, Rows]:
+        """Return its rows by their value in a column."""
+        parts = ((value, rows & self.rows) for value, rows in self.table.groups(column).items())
+        return {value: rows for value, rows in parts if rows}
+
+    def tallies(self, column: int) -> dict[Rows, Row]:
+        """Return the class counts of each value's rows."""
+        if column not in self._tallies:
+            self._tallies[column] = {rows: self.count(rows) for rows in self.groups(column).values()}
+        return self._tallies[column]
+
+    def categories(self) -> Iterator[int]:
+        """Yield the columns that a tree could split on with a branch for each value."""
+        for column in range(len(self.table.headings)):
+            if column != self.target and self.table.has_few(column, min(MOST_CATEGORIES, self.table.size - 1)):
+                yield column
+
+
+def find_roots(
+    tables: Sequence[RawTable],
+    data: Data | None,
+    target: str | None,
+    worked: Sequence[Row],
+    class_labels: set[Hashable],
+) -> tuple[list[Population], list[str]]:
+    """Return each table's rows under each column that may be its class, and notes for the report.
+
+    `worked` are the class counts that the working has, and `class_labels` the labels over them.
+    """
     notes: list[str] = []
+    tables = list(tables)
     if data is not None:
-        table = table_of(data)
-        column = len(table.headings) - 1 if target is None else named_column(table, target)
+        given = table_of(data)
+        column = len(given.headings) - 1 if target is None else named_column(given, target)
         if column is None:
-            raise no_such_column(table, target or "")
-        given, target = [Source(table, column, cuts)], table.headings[column]
-        notes += filter(None, [_difference(table, tables)])
-    elif target and tables and not any(named_column(table, target) is not None for table in tables):
+            raise InputError(f"{given.name} has no column {target!r}; give one of {', '.join(given.headings)}")
+        target = given.headings[column]
+        if difference := _difference(given, tables):
+            notes.append(difference)
+        tables.append(given)
+    elif target and tables and all(named_column(table, target) is None for table in tables):
         notes.append(f"No table in this workbook has a column {target!r}, so the class column was inferred.")
-    own = _with_classes(tables, target, evidence, cuts)
-    for source in [*given, *own][:1] if target else ():
-        inferred = class_column(source.table, evidence, set())
-        if (
-            inferred
-            and _is_worked(Source(source.table, inferred[0], []), evidence)
-            and not _is_worked(source, evidence)
-        ):
-            worked, meant = (source.table.headings[column] for column in (inferred[0], source.target))
-            return [], [*notes, f"The working takes {worked!r} as the class, not {meant!r}, so it was not recounted."]
-    return own + given, notes
-
-
-def _is_worked(source: Source, evidence: Evidence) -> bool:
-    return source.whole.profile in evidence.totals
-
-
-def _with_classes(tables: list[RawTable], target: str | None, evidence: Evidence, cuts: list[Interval]) -> list[Source]:
-    known: set[Hashable] = set()
-    sources: list[Source] = []
-    for table in sorted(tables, key=lambda table: -table.size)[:MOST_SOURCES]:
-        column = named_column(table, target) if target else None
-        column, score = (column, 8) if column is not None else class_column(table, evidence, known) or (None, 0)
-        # The last column is a fair guess for the largest table alone; the rest are often lists of results.
-        if column is not None and (score > 1 or not sources):
-            sources.append(Source(table, column, cuts))
-            known.update([key_of(table.headings[column])] if score > 3 else [])
-    return sources
-
-
-def _lists_scores(table: RawTable) -> bool:
-    return table.size < 40 and any(hint(heading) in ("entropy", "weighted", "gini") for heading in table.headings)
-
-
-def _working_cells(working: Working) -> set[Place]:
-    nodes = working.all_nodes()
-    totals = {node.total.place for node in nodes if node.total and node.total.place}
-    return {place for node in nodes for place in (node.place, *node.cells)} | totals | {g.place for g in working.gains}
-
-
-def _distinct(tables: list[RawTable]) -> list[RawTable]:
-    """Keep one of each large table that is pasted on several sheets; small ones cost nothing."""
-    seen = set()
-    kept = []
+    roots = []
     for table in tables:
-        key = (tuple(table.headings), table.size, tuple(table.keys(0))) if table.size > 500 else id(table)
-        if key not in seen or table.block is None:
-            seen.add(key)
-            kept.append(table)
-    return kept
+        named = named_column(table, target) if target else None
+        inferred = [] if table.is_given else _inferred(table, worked, class_labels)
+        for column in inferred if named is None else [named]:
+            roots.append(_root(table, column))
+    return roots, notes
 
 
-def _cuts(cells: Cells) -> list[Interval]:
-    texts = {text for sheet in cells.sheets for text in sheet.values.values() if type(text) is str and len(text) < 60}
-    spans = {span for text in sorted(texts) if not set("<>≤≥").isdisjoint(text) and (span := interval(text))}
-    return sorted(spans, key=str)[:MOST_CUTS]
+def _root(table: RawTable, column: int) -> Population:
+    # A case to predict often stands under the others, with "?" for its class.
+    known = [rows for label, rows in table.groups(column).items() if str(label).strip("?")]
+    return Population(table, column, frozenset().union(*known))
 
 
-def _evidence(working: Working, tracer: Tracer, labels: Labels) -> Evidence:
-    totals = Counter(profile(node.found) for node in working.nodes.values() if not node.is_split_info)
-    branches = {profile(node.found) for split in working.splits for node in split.nodes}
-    totals = Counter({counts: count for counts, count in totals.items() if counts not in branches})
-    totals.update(found[0] for split in working.splits if split.is_known and (found := poolings(split)))
-    nodes = [node for node in working.nodes.values() if not node.is_split_info][:200]
-    headings = {tuple(class_labels(node, labels)) for node in nodes}
-    counts = [inner for node in nodes for count in node.counts[:2] if (inner := core(count)).op == "count"]
-    ranges = [tracer.ranges(count.home) for count in counts]
-    return Evidence(totals, [list(own) for own in sorted(headings) if len(set(own)) > 1][:20], ranges)
+def named_column(table: RawTable, target: str) -> int | None:
+    """Return the column that the user means by a heading, or by a number from 1."""
+    headings = [key_of(heading) for heading in table.headings]
+    if key_of(target) in headings:
+        return headings.index(key_of(target))
+    return int(target) - 1 if target.isdecimal() and 0 < int(target) <= len(headings) else None
+
+
+def _inferred(table: RawTable, worked: Sequence[Row], class_labels: set[Hashable]) -> list[int]:
+    """Return the columns whose values head the working's counts, or whose totals it has. The last is the likeliest."""
+    columns = [column for column in reversed(range(len(table.headings))) if table.has_few(column, MOST_CLASSES)]
+    labelled = [column for column in columns if len(class_labels.intersection(table.groups(column))) > 1]
+    totals = {column: _root(table, column).counts for column in labelled or columns}
+    counted = [column for column, own in totals.items() if any(_is_worked(own, row) for row in worked)]
+    return counted or list(totals)[:1]
+
+
+def _is_worked(totals: Row, worked: Row) -> bool:
+    is_shares = sum(worked) < 2
+    return in_proportion(totals, worked, SHARES_ROUNDING if is_shares else 0.0)
 
 
 def _difference(given: RawTable, tables: list[RawTable]) -> str | None:
@@ -133,22 +159,9 @@ def _difference(given: RawTable, tables: list[RawTable]) -> str | None:
             strange.append(str(copy.block.top + index + 2))
     if not strange and not missing.total():
         return None
-    more = f" and {len(strange) - 8} more" if len(strange) > 8 else ""
-    rows = f" Not in that file: row{'s' * (len(strange) > 1)} {', '.join(strange[:8])}{more}." if strange else ""
+    more = f" and {len(strange) - MOST_ROWS_NAMED} more" if len(strange) > MOST_ROWS_NAMED else ""
+    named = ", ".join(strange[:MOST_ROWS_NAMED])
+    noun = "rows" if len(strange) > 1 else "row"
+    rows = f" Not in that file: {noun} {named}{more}." if strange else ""
     lacking = f" It lacks {missing.total()} of that file's {given.size} rows." if missing.total() else ""
     return f"The table of {copy.name} differs from {given.name}.{rows}{lacking}"
-
-
-def unmatched_data(working: Working, sources: list[Source]) -> list[str]:
-    """Return a note if the largest node that is worked doesn't have the class counts of the lecturer's file."""
-    given = next((source for source in sources if source.table.block is None), None)
-    totals = {profile(node.values) for node in working.all_nodes()}
-    totals |= {pooling for split in working.splits if split.is_known for pooling in poolings(split)}
-    if given is None or not totals or given.whole.profile in totals:
-        return []
-    counts = ", ".join(f"{count:g}" for count in given.whole.counts)
-    largest = max(map(sum, totals))
-    return [
-        f"The working does not match {given.table.name}: that has {len(given.whole.rows)} rows with the class counts "
-        f"({counts}), and no node here does. The largest has {largest:g} rows."
-    ]

@@ -60,7 +60,7 @@ def markup(report: FileReport, book: Book) -> Markup:
 def _note(cell: Finding) -> str:
     verdict = f"{cell.verdict} ({cell.cause})" if cell.cause else cell.verdict
     opening = f"{verdict}. The {wording.quantity(cell)} {wording.values(cell)}."
-    return "\n".join(filter(None, [opening, cell.message, *wording.cure(cell)]))
+    return "\n".join(filter(None, [opening, cell.message, *wording.cure(cell), wording.proof(cell)]))
 
 
 def _summary(report: FileReport) -> Iterator[list[Item]]:
@@ -76,6 +76,7 @@ def _summary(report: FileReport) -> Iterator[list[Item]]:
         yield from ([], [Item("What the colours mean", _HEADING)])
         for verdict, meaning in _MEANINGS.items():
             yield [Item(f"{verdict}: {meaning[0].lower()}{meaning[1:]}", replace(_TEXT, fill=FILLS[verdict]))]
+    yield from _table("Right cells, each with its proof", [(cell, 0) for cell in report.having("right")])
 
 
 def _table(heading: str, rows: list[tuple[Finding, int]]) -> Iterator[list[Item]]:
@@ -84,7 +85,7 @@ def _table(heading: str, rows: list[tuple[Finding, int]]) -> Iterator[list[Item]
     yield from ([], [Item(heading, _HEADING)], [Item(name, _HEADER) for name in _COLUMNS])
     for cell, indent in rows[:MOST_ROWS]:
         numbers = ("" if number is None else number for number in wording.shown(cell))
-        explanation = "\n".join(filter(None, [cell.message, *wording.cure(cell)]))
+        explanation = "\n".join(filter(None, [cell.message, *wording.cure(cell), wording.proof(cell)]))
         yield [
             Item(cell.place, replace(_LINK, indent=indent), (cell.sheet, position(cell.cell))),
             Item(cell.verdict, replace(_CELL, fill=FILLS[cell.verdict], bold=cell.verdict == "wrong")),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import Any, get_args
 
-from xlgain.auditing.findings import Finding, Verdict
+from xlgain.auditing.findings import Finding, Proof, Verdict
 from xlgain.files.output import csv_bytes
 
 from . import wording
@@ -31,6 +31,7 @@ def file_record(report: FileReport) -> dict[str, Any]:
         "pictures": report.pictures,
         "root_picked": checked.root_picked,
         "root_right": checked.root_right,
+        "root_unscored": None if checked.root_unscored is None else list(checked.root_unscored),
         "tree_changes": checked.tree_changes,
         "choices": [
             {"sheet": choice.sheet, "rows": choice.rows, "picked": choice.picked, "right": choice.right}
@@ -55,6 +56,18 @@ def _cell_record(cell: Finding) -> dict[str, Any]:
         "message": cell.message,
         "correction": cell.correction,
         "correction_with_semicolons": cell.correction and wording.with_semicolons(cell.correction),
+        "proof": cell.proof and _proof_record(cell.proof),
+    }
+
+
+def _proof_record(proof: Proof) -> dict[str, Any]:
+    return {
+        "kind": "cells" if not proof.counts else "counts" if proof.is_counted else "shares",
+        "numbers": [list(row) for row in proof.counts],
+        "weights": list(proof.weights),
+        "cells": list(proof.cells),
+        "basis": proof.basis,
+        "source": proof.source or None,
     }
 
 

@@ -44,7 +44,7 @@ class _FileText:
         if groups:
             yield ""
         if not self.most:
-            for cell in (*report.having("unchecked"), *report.having("right")):
+            for cell in (*report.having("follows"), *report.having("unchecked"), *report.having("right")):
                 yield from self._cell(cell, [])
         elif unchecked := report.having("unchecked"):
             yield from self._wrapped(f"Check by eye: {self._places(unchecked)}.", 2)
@@ -57,6 +57,8 @@ class _FileText:
         yield f"  {cell.place}  {verdict}: the {wording.quantity(cell)} {wording.values(cell)}"
         if cell.verdict != "right":
             yield from self._wrapped(cell.message, 6)
+        if not self.most:
+            yield from self._wrapped(wording.proof(cell), 6)
         # A formula is never wrapped, so that it can be copied.
         yield from (f"      {line}" for line in wording.cure(cell))
         if heirs:

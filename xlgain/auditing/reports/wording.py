@@ -1,13 +1,22 @@
 """The sentences that the terminal, the marking sheet and the marked copy share."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from xlgain.auditing.findings import Finding
+from xlgain.auditing.findings import Checked, Finding, Proof, spelled
 from xlgain.tables.wording import counted
 
 from .report import FileReport
 
-QUANTITIES = {"gini": "Gini", "weighted": "weighted impurity", "split_info": "SplitInfo", "gain_ratio": "gain ratio"}
+QUANTITIES = {
+    "gini": "Gini",
+    "weighted": "weighted impurity",
+    "split_info": "SplitInfo",
+    "gain_ratio": "gain ratio",
+    "choice": "score of the root that it names",
+}
+MOST_NAMED = 12
+"""Of the branches or the ranges in a proof, and of the attributes that have no score. The JSON has them all."""
 
 _SEPARATOR = re.compile(r""""[^"]*"|'[^']*'|\{[^}]*\}|\[[^][]*\]|[A-Za-z_][\w.]*|([,.])""")
 
@@ -47,6 +56,32 @@ def values(cell: Finding) -> str:
     return f"{now}, should be {expected:.12g}"
 
 
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
+def proof(cell: Finding) -> str:
+    """Return the numbers that a verdict rests on, where they stand, and what vouches for them."""
+    own = cell.proof
+    if own is None:
+        return ""
+    if not own.counts:
+        return f"Proof: worked out from {_listed(own.cells)}."
+    numbers = f"{'counts' if own.is_counted else 'shares'} {_listed([spelled(row) for row in own.counts])}"
+    weights = f" with weights {spelled(own.weights)}" if own.weights and not own.is_counted else ""
+    cells = f" for {_listed(own.cells)}" if own.cells else ""
+    return f"Proof: the {numbers}{weights}{cells}, {_basis(own)}."
+
+
+def _basis(own: Proof) -> str:
+    if own.basis == "rows":
+        return f"recounted from {own.source}"
+    if own.basis == "margins":
+        return "which agree with the sheet's own totals but were not recounted"
+    return "taken as the sheet states them"
+
+
 def cure(cell: Finding) -> list[str]:
     """Return what to type, in both spellings where they differ."""
     if not cell.correction:
@@ -84,15 +119,27 @@ def coverage(report: FileReport) -> list[str]:
     return list(filter(None, [checked, " ".join(sentences)]))
 
 
+def _root(checked: Checked) -> Iterator[str]:
+    picked, right, unscored = checked.root_picked, checked.root_right, checked.root_unscored
+    if picked is None:
+        return
+    if unscored:
+        yield f"The working has no score at the root for {_listed(unscored)}."
+    if right in (unscored or ()):
+        yield f"The root is {right}, which scores better than {picked}, the best of the others."
+    elif right and right != picked:
+        yield f"The mistakes change the root: the working picks {picked}, and its scores, once mended, pick {right}."
+    elif right and unscored == ():
+        yield f"Every attribute is scored, and the scores pick {picked}, which is the right root."
+    elif right:
+        yield f"Of the {checked.root_scored} attributes that the working scores at the root, {picked} is the best."
+
+
 def effect(report: FileReport) -> list[str]:
     """Return whether the mistakes change the tree, as far as the working shows."""
     checked = report.checked
     picked, right = checked.root_picked, checked.root_right
-    sentences = []
-    if picked and right and picked != right:
-        sentences.append(f"The mistakes change the root: the working picks {picked}, and the right one is {right}.")
-    elif picked and right:
-        sentences.append(f"The working picks {picked} as the root, which is right.")
+    sentences = list(_root(checked))
     for choice in checked.choices:
         if choice.changes and (choice.picked, choice.right) != (picked, right):
             node = f"the node of {choice.rows:g} rows" if choice.rows else "a node"

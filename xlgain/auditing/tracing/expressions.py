@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from math import isfinite, isnan, log, nan, trunc
 from typing import Literal
 
-from xlgain.auditing.cells import LARGEST, Place, as_number
+from xlgain.auditing.cells import LARGEST, Block, Place, as_number
 from xlgain.books.book import Value
 
 Op = Literal[
@@ -33,6 +34,9 @@ Op = Literal[
 EXACT = 1e-9
 """Values this close differ only by floating-point noise."""
 
+MOST_SLACK = 0.02
+"""No rounding moves a number of ordinary size further than this, however many steps it is carried through."""
+
 _RICH = frozenset(("log", "power", "product"))
 _WRAPPERS = frozenset(("ref", "round", "truncate", "guard", "stated"))
 
@@ -40,7 +44,20 @@ _WRAPPERS = frozenset(("ref", "round", "truncate", "guard", "stated"))
 class Expr:
     """One part of a formula. Two parts are equal only if they are the same occurrence."""
 
-    __slots__ = ("args", "depth", "home", "op", "place", "rich", "shown", "slack", "source", "value")
+    __slots__ = (
+        "args",
+        "curved",
+        "depth",
+        "home",
+        "op",
+        "place",
+        "rich",
+        "shown",
+        "slack",
+        "source",
+        "summed",
+        "value",
+    )
 
     def __init__(self, op: Op, home: Place, value: float, args: tuple[Expr, ...] = (), slack: float = 0.0) -> None:
         self.op = op
@@ -57,11 +74,16 @@ class Expr:
         """The cell that a reference points to."""
         self.source: object = None
         """The parsed call behind a count."""
+        self.summed: Block | None = None
+        """The one range that it is the sum of."""
         self.depth = 0
         self.rich = op in _RICH
         """Whether there is more in it than adding and dividing counts."""
+        self.curved = op in ("log", "power") or (op == "product" and _is_square(*args))
+        """Whether a log or a square is in it, as in every impurity."""
         for arg in args:
             self.rich = self.rich or arg.rich
+            self.curved = self.curved or arg.curved
             if arg.depth >= self.depth:
                 self.depth = arg.depth + 1
 
@@ -74,11 +96,18 @@ class Expr:
         return self.value >= 0 and abs(self.value - round(self.value)) < EXACT
 
 
+def _is_square(left: Expr, right: Expr) -> bool:
+    """Whether a product is p*p or p*(1-p), or the start of a/n*a/n."""
+    top = left.args[0] if left.op == "quotient" else left
+    return right.value in (left.value, top.value) or abs(left.value + right.value - 1) < EXACT
+
+
 def decimals(number: float) -> int:
     """Return how many decimals a number was typed with."""
     return 0 if number.is_integer() or not isfinite(number) else -int(Decimal(f"{number:.15g}").as_tuple().exponent)
 
 
+@lru_cache(maxsize=16384)
 def typed_slack(number: float) -> float:
     """Return one unit of the last typed decimal, which covers truncation. Whole numbers are exact; 0.5 is 0.50."""
     return 0.0 if not isfinite(number) or number.is_integer() else 10.0 ** -max(2, decimals(number))
@@ -153,7 +182,7 @@ def apply(op: Op, home: Place, *args: Expr) -> Expr:
         slack = sum([arg.slack for arg in args])
     else:
         slack = sum([_shift(op, values, index, arg.slack, value) for index, arg in enumerate(args) if arg.slack])
-    return Expr(op, home, value, args, 0.0 if isnan(slack) else slack)
+    return Expr(op, home, value, args, 0.0 if isnan(slack) else min(slack, MOST_SLACK * max(1.0, abs(value))))
 
 
 def _shift(op: Op, values: list[float], index: int, slack: float, value: float) -> float:

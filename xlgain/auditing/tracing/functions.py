@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from math import e, isnan
 
-from xlgain.auditing.cells import Place
+from xlgain.auditing.cells import Block, Place
 from xlgain.core.labels import ERROR_CODES
 
 from .expressions import Expr, Op, apply, constant, core, exact, leaf, same
@@ -82,7 +82,10 @@ def _numbers(scope: Scope, args: list[Syntax]) -> list[Expr]:
 
 
 def _sum(scope: Scope, args: list[Syntax]) -> Expr:
-    return add(scope.home, *map(_zero_for_text, _numbers(scope, args)))
+    total = add(scope.home, *map(_zero_for_text, _numbers(scope, args)))
+    if len(args) == 1 and args[0]["node_type"] == "Reference" and isinstance(block := scope.operand(args[0]), Block):
+        total.summed = block
+    return total
 
 
 def _zero_for_text(expr: Expr) -> Expr:
@@ -91,7 +94,7 @@ def _zero_for_text(expr: Expr) -> Expr:
 
 def _average(scope: Scope, args: list[Syntax]) -> Expr:
     numbers = _numbers(scope, args)
-    return apply("quotient", scope.home, add(scope.home, *numbers), exact(scope.home, len(numbers)))
+    return apply("quotient", scope.home, add(scope.home, *numbers), leaf("count", scope.home, float(len(numbers))))
 
 
 def _sum_of_squares(scope: Scope, args: list[Syntax]) -> Expr:
@@ -138,7 +141,7 @@ def _choose(home: Place, test: Expr, yes: Expr, no: Expr | None = None) -> Expr:
         return leaf("opaque", home, "#VALUE!")
     no = no or constant(home, False)
     taken, other = (yes, no) if test.value else (no, yes)
-    if taken.op == "constant" and taken.shown is not False and other.args and other.op != "ref":
+    if taken.op == "constant" and taken.shown is not False and other.args:
         return _guard(home, other, taken, taken)
     return taken
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from math import isnan
 
-from xlgain.auditing.cells import Block, Cells, Place
+from xlgain.auditing.cells import Block, Cells, Place, as_number
 from xlgain.books.book import Value
+from xlgain.core.labels import ERROR_CODES
 
 from .criteria import Criterion, criterion
 from .evaluation import KNOWN_FUNCTIONS, Evaluation, function_name, parse
-from .expressions import Expr, constant, leaf, reference, same
+from .expressions import EXACT, Expr, constant, leaf, reference, same
 from .operands import Array, Syntax, UntraceableError
-from .prose import written_working
+from .prose import may_be_working, written_working
 from .references import References
 
 LONGEST_RANGE = 2_000
@@ -25,15 +26,32 @@ DEEPEST = 120
 ARRAY_BUDGET = 500_000
 """After this many cells of ranges and arrays in one workbook, only short ranges are still followed."""
 
+LONGEST_PLAIN_COLUMN = 300
+"""A column with this many formulas in a row that stand on no log or square belongs to the raw rows."""
+LARGEST_WHOLE_SCORE = 6
+
 NOT_CALCULATED = "#N/A"
 
 MALFORMED = (UntraceableError, TypeError, ValueError, IndexError, KeyError, OverflowError, RecursionError)
 """What tracing raises when a function has the wrong number or kind of arguments, or is nested without end."""
 
+MOST_NESTED = 12
+"""A longer chain of references is traced from its far end, so that Python's stack stays short."""
+FREE_STEPS = 40
+"""A range of no more cells than this costs nothing from the budget."""
+VALUES_PER_STEP = 4
+STATED_ROUNDING = 0.01
+FARTHEST_RESULT = 3
+"""The result of a line of text stands at most this many cells to its right."""
+LARGEST_RESULT = 5
+
 _QUOTED = re.compile(r'"[^"]*"|\'[^\']*\'')
 _CALL = re.compile(r"([A-Za-z_][\w.]*)\(")
 _COUNT = re.compile(r"=\+?COUNT(A|IFS?)?\((?:[^()]|\([^()]*\))*\)", re.IGNORECASE)
 _TALLY = re.compile(r"=(?=.*SUM(PRODUCT)?\(.*[=<>])(?!.*(LOG|LN\(|\bIF\(.*SUM))[^/^]*", re.IGNORECASE)
+_EXTREME = re.compile(r"=(MIN|MAX)\(IF\(", re.IGNORECASE)
+"""The least or greatest of some raw rows is slow to trace, and no step."""
+_CURVE = re.compile(r"LOG|LN\(|\^")
 _RANGE = re.compile(r"(?:(?:'[^']+'|\w+)!)?\$?[A-Z]{1,3}\$?\d*:\$?[A-Z]{1,3}\$?\d*")
 
 
@@ -61,23 +79,25 @@ class Tracer:
         }
 
     def trace_all(self) -> None:
-        """Trace every formula but the plain counts, and all arithmetic written as text."""
+        """Trace all arithmetic written as text, and every formula that could be a step. Counts wait until read."""
+        for place in self.cells.texts(may_be_working):
+            if not self.cells.formula(place):
+                self._trace_text(place, str(self.cells.value(place)))
         for index, sheet in enumerate(self.cells.sheets):
-            for cell, value in sheet.values.items():
-                if (
-                    type(value) is str
-                    and len(value) > 5
-                    and ("/" in value or "=" in value or ")" in value)
-                    and cell not in sheet.formulas
-                ):
-                    self._trace_text(Place(index, *cell), value)
-        for index, sheet in enumerate(self.cells.sheets):
+            plain: Counter[int] = Counter()
             for cell in sorted(sheet.formulas):
+                value, column = sheet.values.get(cell), cell[1]
+                if (
+                    plain[column] > LONGEST_PLAIN_COLUMN and not _CURVE.search(sheet.formulas[cell])
+                ) or not _may_be_score(value):
+                    continue
                 if not _COUNT.fullmatch(sheet.formulas[cell]):
-                    self.body(Place(index, *cell))
+                    plain[column] = 0 if self.body(Place(index, *cell)).curved else plain[column] + 1
 
     def body(self, place: Place) -> Expr:
         """Return what a cell holds."""
+        if body := self.bodies.get(place):
+            return body
         waiting = [place]
         while waiting:
             try:
@@ -101,11 +121,6 @@ class Tracer:
         texts = _RANGE.findall(self.cells.formula(place) or "")
         return [block for text in texts if (block := self.references.block(text, place))]
 
-    def counted_ranges(self) -> list[list[Block]]:
-        """Return the ranges of a spread of the counting formulas."""
-        counts = [place for place, body in self.bodies.items() if body.op == "count"]
-        return [self.ranges(place) for place in counts[:: 1 + len(counts) // 300]]
-
     def tests(self, count: Expr) -> list[tuple[Block, Criterion]]:
         """Return the ranges and criteria of a COUNTIF or COUNTIFS, or nothing for any other count."""
         try:
@@ -124,7 +139,7 @@ class Tracer:
     def use(self, home: Place, place: Place) -> Expr:
         body = self.bodies.get(place)
         if body is None and place not in self._open:
-            if self._nesting > 12 and self.cells.formula(place):
+            if self._nesting > MOST_NESTED and self.cells.formula(place):
                 raise _DeferredError(place)
             body = self._body(place)
         if body is None or body.depth > DEEPEST:
@@ -148,7 +163,7 @@ class Tracer:
     def values(self, block: Block) -> list[Value | None]:
         if block not in self._values:
             used = self.references.used(block)
-            self.spend(used.height * used.width // 4)
+            self.spend(used.height * used.width // VALUES_PER_STEP)
             self._values[block] = list(map(self.cells.value, used.places()))
         return self._values[block]
 
@@ -165,7 +180,7 @@ class Tracer:
         return self._matches[block, test]
 
     def spend(self, steps: int) -> None:
-        if steps > 40:
+        if steps > FREE_STEPS:
             if steps > self._budget:
                 raise UntraceableError
             self._budget -= steps
@@ -184,7 +199,11 @@ class Tracer:
             return leaf("count", place, value)
         opaque = leaf("opaque", place, value)
         is_wording = isinstance(value, str) and len(value) > 1 and value[0] != "#" and isnan(opaque.value)
-        if is_wording or any(function_name(name) not in KNOWN_FUNCTIONS for name in _CALL.findall(bare)):
+        if (
+            is_wording
+            or _EXTREME.match(bare)
+            or any(function_name(name) not in KNOWN_FUNCTIONS for name in _CALL.findall(bare))
+        ):
             return opaque
         self._open.add(place)
         self._nesting += 1
@@ -222,27 +241,36 @@ class Tracer:
         readings = []
         for formula, stated in written_working(text):
             home = place if stated is not None else self._result_beside(place) or place
-            if home == place and stated is None and "/" not in text:
+            if home == place and stated is None:
                 return
             try:
                 scope = Evaluation(self, home)
                 working = scope.scalar(scope.operand(parse(formula)))
             except MALFORMED:
                 continue
-            number = stated if home == place else self.cells.number(home)
-            shown = working if number is None else constant(home, number)
+            shown = constant(home, stated if home == place else self.cells.number(home))
             readings.append(Expr("stated", home, shown.value, (working,), shown.slack))
-        for body in sorted(readings, key=lambda body: not same(body.value, body.args[0].value, 0.01))[:1]:
+        for body in sorted(readings, key=lambda body: not same(body.value, body.args[0].value, STATED_ROUNDING))[:1]:
             self.bodies[body.home] = body
 
     def _result_beside(self, place: Place) -> Place | None:
-        cells = (place.moved(0, step) for step in range(1, 4))
+        cells = (place.moved(0, step) for step in range(1, FARTHEST_RESULT + 1))
         other = next((cell for cell in cells if self.cells.value(cell) not in (None, "=")), None)
         number = self.cells.number(other) if other and not self.cells.formula(other) else None
-        return other if number is not None and (number in (0, 1) or (number % 1 and abs(number) < 5)) else None
+        return (
+            other
+            if number is not None and (number in (0, 1) or (number % 1 and abs(number) < LARGEST_RESULT))
+            else None
+        )
+
+
+def _may_be_score(value: Value | None) -> bool:
+    if isinstance(value, float):
+        return abs(value) <= LARGEST_WHOLE_SCORE or not value.is_integer()
+    return isinstance(value, str) and (value in ERROR_CODES or len(value) == 1 or as_number(value) is not None)
 
 
 def _agrees(traced: Expr, saved: Expr) -> bool:
     if isnan(saved.value) or saved.is_blank:
         return isnan(traced.value) or traced.is_blank
-    return same(traced.value, saved.value, 1e-9 * abs(saved.value))
+    return same(traced.value, saved.value, EXACT * abs(saved.value))

@@ -1,0 +1,1 @@
+"""What a formula computes, whatever its spelling."""
