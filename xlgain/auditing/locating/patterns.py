@@ -79,10 +79,10 @@ class Patterns:
             failures[column] = 0 if place in self._labels.hinted or place in self._register.nodes else failed
 
     def _as_its_column(self, place: Place) -> Sighting[Pattern, Mix] | None:
-        """Return the sighting of a typed number that is what the many formulas in its column would give."""
+        """Return the sighting of a typed number that is what its column's formulas give: many, unless it is 0."""
         shown = self._tracer.body(place).value
         for pattern, formulas in self._in_column[place.sheet, place.column].most_common(1):
-            mix = self._runs.mix(pattern.shape.at(place)) if formulas >= MANY_FORMULAS else None
+            mix = self._runs.mix(pattern.shape.at(place)) if formulas >= MANY_FORMULAS or not shown else None
             if (
                 mix
                 and place not in self._register.nodes

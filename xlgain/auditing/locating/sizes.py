@@ -15,7 +15,8 @@ from .lines import Line
 from .parents import Parents, rounded
 from .pooling import Row
 
-MOST_BRANCHES = 1_000
+MOST_BRANCHES_CUT = 30
+"""A longer table is found only where the layout sets it apart, or a formula reads it."""
 
 
 class _Stretch(NamedTuple):
@@ -66,7 +67,7 @@ class Cutting:
 
     def _stretches_from(self, start: int) -> Iterator[_Stretch]:
         line, size, filled = self._line, 0.0, 0
-        for last in range(start, min(start + MOST_BRANCHES, len(line))):
+        for last in range(start, min(start + MOST_BRANCHES_CUT, len(line))):
             size, filled = size + line.sizes[last], filled + (line.sizes[last] > 0)
             is_uneven = last > start + 1 and not line.is_even(range(last - 2, last + 1))
             if last in self._sizes or is_uneven or not size <= self._parents.largest + NOISE:

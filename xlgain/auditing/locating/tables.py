@@ -16,8 +16,10 @@ from xlgain.auditing.working import Mix, Node, Share, Split
 from .lines import Line, is_compact, lines_of, size_of
 from .parents import Parents, rounded
 from .runs import Run, Runs
-from .sizes import MOST_BRANCHES, Cutting, block_tables, repeated_totals
+from .sizes import Cutting, block_tables, repeated_totals
 from .weights import Weighing
+
+MOST_BRANCHES = 1_000
 
 
 def bare_nodes(nodes: Sequence[Node], runs: Runs) -> list[Node]:

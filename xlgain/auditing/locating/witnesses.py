@@ -109,7 +109,7 @@ def columns(
             place: subject
             for place, subject in places_of(pattern, list(fitting)).items()
             if is_model or labels.shared([place, *fitting])
-            if place not in fitting and _has_witness(place, fitting, labels) and labels.has_all(place, shared)
+            if place not in fitting and labels.has_all(place, shared) and _has_witness(place, fitting, labels)
         }
         # A typed 0 fits every pattern, so it outvotes no miss.
         votes = len({one.place for one in own if one.value or not one.chance})

@@ -67,7 +67,8 @@ class Calls:
 
     def _find(self) -> Iterator[Call]:
         for index, sheet in enumerate(self._cells.sheets):
-            for cell, formula in sheet.formulas.items():
+            text = "".join(sheet.formulas.values()).upper()
+            for cell, formula in sheet.formulas.items() if any(name in text for name in _QUANTITIES) else ():
                 if _CALLS.search(formula) and (call := self._read(Place(index, *cell))):
                     yield call
 

@@ -49,6 +49,9 @@ class Workbook(Protocol):
     def spend(self, steps: int) -> None:
         """Account for work on arrays, and give up on the formula when there has been too much."""
 
+DEEPEST_NAME = 3
+SHORT_RANGE = 8
+
 
 def parse(formula: str) -> Syntax:
     try:
@@ -100,7 +103,7 @@ class Evaluation:
         if block := references.block(text, self.home):
             return block
         definition = references.definition(text, self.home)
-        if definition is None or definition in self.definitions or len(self.definitions) > 3:
+        if definition is None or definition in self.definitions or len(self.definitions) > DEEPEST_NAME:
             raise UntraceableError
         return replace(self, definitions=(*self.definitions, definition)).operand(parse(definition))
 
@@ -129,8 +132,8 @@ class Evaluation:
         return self.workbook.matching(operand, test)
 
     def each(self, function: Callable[..., Expr], *operands: Operand) -> Operand:
-        singles = [self._single(operand) for operand in operands]
-        if all(type(single) is Expr for single in singles):
+        singles = [operand if type(operand) is Expr else self._single(operand) for operand in operands]
+        if set(map(type, singles)) <= {Expr}:
             return function(*singles)
         arrays = [self.array(single) for single in singles]
         width = max(array.width for array in arrays)
@@ -143,7 +146,7 @@ class Evaluation:
         """Return a block or an array of one as that one value."""
         if isinstance(operand, Block):
             if operand.top == operand.bottom and operand.left == operand.right:
-                return self.workbook.use(self.home, Place(operand.sheet, operand.top, operand.left))
+                return self.workbook.use(self.home, operand.corner)
         elif isinstance(operand, Array) and len(operand.items) == 1:
             return operand.items[0]
         return operand
@@ -173,7 +176,7 @@ class Evaluation:
     def _compared(self, sign: str, left: Operand, right: Operand) -> Operand:
         """Compare a long range by its values alone, without a reference to each of its cells."""
         other = self._single(right)
-        if not (isinstance(left, Block) and left.height > 8 and isinstance(other, Expr)):
+        if not (isinstance(left, Block) and left.height > SHORT_RANGE and isinstance(other, Expr)):
             return self.each(partial(_comparison, self.home, sign), left, other)
         values = self.values(left)
         self.workbook.spend(len(values))

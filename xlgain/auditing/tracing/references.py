@@ -7,6 +7,8 @@ import re
 from xlgain.auditing.cells import Block, Cells, Place
 from xlgain.books.address import MAX_COLUMNS, MAX_ROWS, column_index
 
+LARGE_BLOCK = 1_000
+WIDE_BLOCK = 100
 LONGEST_PADDED = 200_000
 
 _CORNER = r"\$?([A-Za-z]{1,3})?\$?([1-9]\d{0,6})?"
@@ -42,13 +44,13 @@ class References:
 
     def used(self, block: Block) -> Block:
         """Return a large block without the empty rows and columns past the end of its sheet."""
-        if block.height * block.width < 1000:
+        if block.height * block.width < LARGE_BLOCK:
             return block
         ends = self._cells.last_rows[block.sheet]
         own = {column: row for column, row in ends.items() if block.left <= column <= block.right}
         # Columns keep one length, so that they can be paired, unless a stray cell makes the sheet far too long.
         bottom = max([row for row in ends.values() if row < LONGEST_PADDED] + list(own.values()), default=0)
-        right = max(own, default=block.left) if block.width > 100 else block.right
+        right = max(own, default=block.left) if block.width > WIDE_BLOCK else block.right
         return block._replace(bottom=max(block.top, min(block.bottom, bottom)), right=right)
 
     def _address_block(self, text: str, own_sheet: int) -> Block | None:
