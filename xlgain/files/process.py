@@ -48,8 +48,9 @@ class Process:
         import psutil
 
         try:
-            inherited = psutil.Process().memory_info().rss if self._is_copy else 0
-            return psutil.Process(self._pid).memory_info().rss - inherited
+            process = psutil.Process(self._pid)
+            # A copy's resident memory includes all that it still shares with this process.
+            return process.memory_full_info().uss if self._is_copy else process.memory_info().rss
         except psutil.Error:
             return 0
 
