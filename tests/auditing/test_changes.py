@@ -22,6 +22,7 @@ NOT_CONFIRMED = {}
 """Right exercises that have results left unconfirmed, as in {"scan/right/0": "why"}."""
 PROOF_REMOVED = {
     ("miscount_with_right_margins", "labels_removed"): "Nothing says which raw rows the table counts.",
+    ("count_range_slipped", "labels_removed"): "The same, and a table one row short may only have left out a blank.",
 }
 """Slips whose only proof a change takes away, as in {("weighted_as_gain", "labels_removed"): "why"}.
 

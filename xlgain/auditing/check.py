@@ -115,7 +115,7 @@ def _units(meanings: Mapping[Place, Meaning], rulings: Mapping[Place, Ruling]) -
     for base in sorted(bases - {2.0}):
         yield (
             f"Entropies here are in base {'e' if base == e else f'{base:.4g}'}, not in bits. "
-            "That is a choice of unit, and ranks the attributes the same."
+            "That is a choice of unit, and no mistake."
         )
 
 

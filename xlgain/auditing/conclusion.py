@@ -20,9 +20,21 @@ MOST_WORDS_IN_CAPTION = 2
 """A text as short as "Root node" may have its answer in the next cell."""
 
 _ROOT = re.compile(
-    r"(?<!from the )\broot\b|ra[ií]z|\bakar\b|racine|wurzel|radice|korze[nń]|\bkök\b|gốc|корен|корн|根|루트",
+    r"\broot\b|ra[ií]z|\bakar\b|racine|wurzel|radice|korze[nń]|\bkök\b|gốc|корен|корн|根|루트",
     re.IGNORECASE,
 )
+_PLAIN = frozenset(
+    """
+    a an the is be will so hence thus therefore we i our my choose chose chosen select selected pick take use as of for
+    has with it its since because node attribute feature tree decision conclusion answer result final best highest
+    largest maximum max lowest minimum min information gain ratio gini index score split
+    el la es de del por tanto lo se elige nodo atributo árbol mayor ganancia tiene o é da do nó maior ganho
+    le est donc nœud noeud attribut arbre die der das ist also als wird gewählt knoten il è quindi
+    jadi maka adalah sebagai menjadi dipilih atribut tertinggi simpul yang dengan kesimpulan
+    jest więc düğüm düğümü là nút узел это
+    """.split()
+)
+"""A sentence names the root only if it has no other words, since any other may deny it or give another role."""
 
 
 def wrong_conclusion(
@@ -44,7 +56,7 @@ def wrong_conclusion(
     inputs = frozenset(one.place for one in root.candidates)
     reading = Reading(expected, Proof((), True, "stated", tuple(map(tracer.cells.name, sorted(inputs)))))
     claim = Claim(place, "choice", found, (reading,), TIE, TIE, inputs, is_true_to_inputs=is_true_to_scores)
-    message = f"It names {name} as the root, but {best.name} has the best score: {expected:.4g} against {found:.4g}."
+    message = f"It names {name} as the root, but {best.name} has the best score: {expected:.4f} against {found:.4f}."
     return claim, Explanation(message, mistakes.WRONG_CHOICE.name)
 
 
@@ -74,13 +86,19 @@ def _speaks_of_root(text: str) -> bool:
     return len(text) <= LONGEST_CONCLUSION and bool(_ROOT.search(text)) and "?" not in text
 
 
+def _says_only_that(text: str, name: str) -> bool:
+    others = words(text).replace(words(name), " ").split()
+    return all(word in _PLAIN or word.isdigit() or _ROOT.search(word) for word in others)
+
+
 def _named_roots(names: set[str], tracer: Tracer, labels: Labels) -> Iterator[tuple[Place, str]]:
     for place in tracer.cells.texts(_speaks_of_root):
         text = labels.text(place) or ""
         is_caption = text.rstrip().endswith((":", "=", " is")) or len(text.split()) <= MOST_WORDS_IN_CAPTION
         for cell in (place, *(place.moved(*way) for way in (RIGHT, DOWN) if is_caption)):
             own = [name for name in names if words(name).strip() and words(name) in words(labels.text(cell) or "")]
-            if len(own) == 1 and not tracer.cells.formula(cell):
+            said = text if cell == place else f"{text} {labels.text(cell)}"
+            if len(own) == 1 and not tracer.cells.formula(cell) and _says_only_that(said, own[0]):
                 yield cell, own[0]
             if own or (cell != place and labels.value(cell) is not None):
                 break

@@ -243,3 +243,48 @@ def test_a_wrong_conclusion_is_not_reported_as_the_right_root(report):
 def test_the_root_is_named_for_its_attribute_and_not_for_the_row_of_totals(report):
     as_marked(two_attributes())
     assert "Of the 2 attributes that the working scores at the root, Light is the best." in report(two_attributes())
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Pot is not the root", "Pot no es la raíz", "Pot goes below the root", "Root: see diagram. Next split: Pot"],
+)
+def test_a_sentence_that_only_mentions_the_root_is_no_conclusion(sentence):
+    work = counted(VALUES, "Soil").replace("Root node: | Soil", sentence)
+    assert {finding.verdict for finding in as_marked(work, Data=GARDEN).values()} == {"right"}
+
+
+@pytest.mark.parametrize("sentence", ["So we choose Pot as the root node.", "Jadi Pot menjadi node akar"])
+def test_a_sentence_that_names_the_wrong_root_is_wrong(sentence):
+    work = counted(VALUES, "Soil").replace("Root node: | Soil", f"{sentence} @wrong:wrong choice")
+    assert as_marked(work, Data=GARDEN)["A19"].quantity == "choice"
+
+
+def test_a_typed_0_that_fits_only_with_the_classes_swapped_is_not_confirmed():
+    work = """
+Entropy(S) | =-9/17*LOG(9/17,2)-8/17*LOG(8/17,2) @right
+Entropy(young) | 0 @unchecked
+Entropy(middle) | 0 @unchecked
+Entropy(old) | =-3/7*LOG(3/7,2)-4/7*LOG(4/7,2) @right
+Gain(age) | =B1-5/17*B2-5/17*B3-7/17*B4 @unchecked
+"""
+    assert mismatches(work, audit(work)) == {}
+
+
+def test_a_retyped_impurity_stands_for_the_nearest_true_one():
+    """0.496 is also within rounding of the parent's 0.495."""
+    work = """
+Gini(S) | =1-(11/20)^2-(9/20)^2 @right
+Gini(yes) | =1-(6/9)^2-(3/9)^2 @right
+Gini(no) | =1-(5/11)^2-(6/11)^2 @right
+Weighted Gini | =9/20*0.444+11/20*0.496 @right::0.472727
+"""
+    assert mismatches(work, audit(work)) == {}
+
+
+def test_a_total_that_adds_up_the_wrong_cells_gets_a_mended_sum():
+    work = two_attributes()
+    name, total, *rest = work.splitlines()[3].split("|")
+    slipped = work.replace("|".join([name, total, *rest]), "|".join([name, " =SUM(C3:D4) ", *rest]))
+    found = by_cell(audit(slipped))["B3"]
+    assert (found.verdict, found.cause, found.correction) == ("wrong", "slipped reference", "=C3+D3")

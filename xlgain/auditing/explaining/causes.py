@@ -74,6 +74,11 @@ class Explainer:
     def _miscount(self, place: Place, meaning: Meaning) -> Explanation:
         proof, body = meaning.readings[0].proof, self._tracer.body(place)
         counts = spelled(proof.counts[0])
+        node = meaning.subject
+        mix = node.mix if isinstance(node, Node) else None
+        if mix and mix.total and mix.total.place == place and mix.values == proof.counts[0] and body.args:
+            added = "+".join(self._cells.address(cell, place) for cell in mix.places)
+            return Explanation(f"It should add up the counts {counts}.", mistakes.SLIPPED_REFERENCE.name, f"={added}")
         if proof.source:
             why = f"The classes of {proof.source} count {counts}."
         else:

@@ -128,7 +128,7 @@ def swap_edits(formula: str, cells: Sequence[str], numbers: Sequence[str]) -> It
 def _replacements(token: re.Match[str], cells: Sequence[str], numbers: Sequence[str], is_divisor: bool) -> list[str]:
     """Return others of a token's own kind. A number may also become the first cell, and a divisor the total."""
     if not token["cell"]:
-        return [*cells[:1], *numbers]
+        return [*numbers, *cells[:1]]
     return [*cells, *numbers[:1]] if is_divisor else list(cells)
 
 

@@ -209,6 +209,8 @@ class Runs:
         if any(number.value < 0 for number in numbers):
             return None
         if run.kind == "shares":
+            if any(place in self._sums for place in run.places):
+                return None
             shares = [share_of(self._tracer.cell(place)) for place in run.places]
             return mix_of(shares) if all(share.value <= 1 for share in shares) else None
         total = self._number(run.total) if run.total else None

@@ -198,7 +198,12 @@ class Claims:
             for shown, true, cell in copies:
                 if same(typed, shown, rounding) and not same(typed, true, rounding):
                     return true, cell
-            return next(((true, None) for _, true, _ in copies if same(typed, true, rounding)), None)
+            nearest = min(
+                (true for _, true, _ in copies if same(typed, true, rounding)),
+                key=lambda true: abs(true - typed),
+                default=None,
+            )
+            return None if nearest is None else (nearest, None)
 
         return true_number
 

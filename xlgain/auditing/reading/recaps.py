@@ -215,7 +215,8 @@ class Recaps:
         is_agreed = node is not None and len(nodes) == 1 and 2 * votes >= len(entries)
         if not is_agreed or not named or not self._tracer.body(place).value % 1:
             return None
-        if votes == 1 and self._equals_score_of(place, self._working.splits):
+        is_named = any(self._named(self._labels.of(place)))
+        if (votes == 1 or not is_named) and self._equals_score_of(place, self._working.splits):
             return None
         splits = [split for split in named if split in self._names] or named
         is_unanimous = votes == len(entries) > 1

@@ -66,13 +66,15 @@ class Intent:
         population, split = found.population, found.split
         if found.misfits and not self.has_classes(found):
             return True
+        if found.misfits > 1 and _is_other_size(found):
+            return True
         if found.misfits and found.left_out and self._parents.of(split):
             return True
         if _is_mostly_right(found):
             return False
         # Bins and groups of values can be meant in more ways than their labels say.
         is_grouped = len(population.groups(found.partition.column)) > len(split.nodes) + len(found.left_out)
-        return is_grouped or not found.partition.is_by_value or _is_other_size(split, population)
+        return is_grouped or not found.partition.is_by_value
 
     def _is_meant_for_child(self, found: Fit) -> bool:
         is_vouched = self._is_vouched(found)
@@ -140,8 +142,12 @@ class Intent:
         return not set(map(profile, self.totals(split))).isdisjoint(map(profile, self.totals(other)))
 
 
-def _is_other_size(split: Split, population: Population) -> bool:
-    return split.is_counted and abs(sum(split.sizes) - len(population.rows)) > OTHER_SIZE * len(population.rows) + 1
+def _is_other_size(found: Fit) -> bool:
+    counted = [node.mix.size for node in found.split.nodes if node.mix and node.mix.kind == "counts"]
+    if len(counted) < len(found.split.nodes) and not found.split.is_counted:
+        return False
+    size = sum(found.split.sizes if found.split.is_counted else counted) + sum(map(len, found.left_out))
+    return abs(size - len(found.population.rows)) > OTHER_SIZE * len(found.population.rows) + 1
 
 
 def _is_true_of(found: Fit, population: Population) -> bool:

@@ -197,9 +197,25 @@ def _may_pool_to(split: Split, rows: Sequence[Tally], parent: Tally) -> bool:
     has_size = parent.is_counted and (parent.mix is None or parent.mix.kind == "counts")
     if split.is_counted and has_size and not same(sum(split.sizes), sum(parent.values), NOISE):
         return False
+    if parent.is_counted and not rounding_in(split, parent.mix) and not _leaves_pure_rows(split, rows, parent):
+        return False
     return (
         pools_to(_sized(split, rows), parent.values, rounding_in(split, parent.mix), share_one_order(rows)) is not False
     )
+
+
+def _leaves_pure_rows(split: Split, rows: Sequence[Tally], parent: Tally) -> bool:
+    """Whether the branches with no counts can be pure, when the others list their classes as their parent does.
+
+    In any order, a typed 0 would too often fit by chance.
+    """
+    sizes = scaled(split.sizes, sum(parent.values))
+    known = [scaled(row.values, size) for row, size in zip(rows, sizes, strict=True) if row.mix]
+    pure = [(size,) for row, size in zip(rows, sizes, strict=True) if not row.mix]
+    if not any(map(sum, pure)) or parent.mix is None:
+        return True
+    rests = remainders(parent.values, known, is_in_order=True)
+    return any(pools_to(pure, rest, 0.0, is_in_order=False) is not False for rest in rests)
 
 
 def _is_another_node(split: Split, parent: Tally, others: Sequence[Node]) -> bool:

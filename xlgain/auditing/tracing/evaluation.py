@@ -49,6 +49,7 @@ class Workbook(Protocol):
     def spend(self, steps: int) -> None:
         """Account for work on arrays, and give up on the formula when there has been too much."""
 
+
 DEEPEST_NAME = 3
 SHORT_RANGE = 8
 

@@ -175,11 +175,11 @@ def apply(op: Op, home: Place, *args: Expr) -> Expr:
     """Return an operation on other parts, with its value and its slack."""
     values = [arg.value for arg in args]
     value = calculate(op, values)
-    if op not in ("round", "truncate") and not any([arg.slack for arg in args]):
-        return Expr(op, home, value, args)
     if op in ("round", "truncate"):
         unit = calculate("power", (10, -values[1]))
         slack = args[0].slack + (unit if op == "truncate" else unit / 2) if values[1] > 0 else 0.0
+    elif not any(arg.slack for arg in args):
+        return Expr(op, home, value, args)
     elif op in ("sum", "max", "min"):
         slack = sum([arg.slack for arg in args])
     else:
