@@ -24,6 +24,8 @@ NEXT_CELL = 2
 """Two cells of a list are at most this far apart."""
 BESIDE = 4
 """A typed number that is further than this from its counts, and not in line with them, must equal their impurity."""
+OUTDONE = 3
+"""A pattern gives way to one that fits this many times as many cells."""
 
 NodeColumn = Column[Pattern, Mix]
 
@@ -37,6 +39,17 @@ def find_nodes(tracer: Tracer, labels: Labels, impurities: Impurities, runs: Run
     return register.with_empty_classes(register.nodes)
 
 
+def _in_order(found: list[NodeColumn]) -> list[NodeColumn]:
+    """A row of counts, shares and terms fits three ways. The counts say the most, unless they fit far fewer rows."""
+    best = {place: len(one.fitting) for one in sorted(found, key=lambda one: len(one.fitting)) for place in one.fitting}
+
+    def rank(column: NodeColumn) -> tuple[bool, bool, int]:
+        is_outdone = all(best[place] > OUTDONE * len(column.fitting) for place in column.fitting)
+        return column.is_lone, is_outdone, KINDS.index(column.pattern.shape.kind)
+
+    return sorted(found, key=rank)
+
+
 class _Assignment:
     """Reads each cell as the best attested column has it, unless its own formula makes better sense."""
 
@@ -45,8 +58,7 @@ class _Assignment:
         self._nodes = register.nodes
         self._tracer = register.tracer
         self._cited = {one.pattern for one in patterns.cited}
-        # A row of counts, shares and terms fits three ways. The counts say the most.
-        self._columns = sorted(patterns.columns(), key=lambda one: (one.is_lone, KINDS.index(one.pattern.shape.kind)))
+        self._columns = _in_order(patterns.columns())
         sums = [one for one in register.attempts.values() if len(one.terms) > 1 or one.terms[0].product.path]
         self._attempted = {term.share.place for one in sums for term in one.terms}
         self._placed: set[Place] = set()
@@ -162,7 +174,8 @@ class _Assignment:
     def _is_telling(self, place: Place, column: NodeColumn) -> bool:
         shape = column.pattern.shape
         is_row_of_counts = shape.kind == "counts" and all(not rows for rows, _ in shape.offsets)
-        if column.is_lone and not self._tracer.cells.formula(place) and not is_row_of_counts:
+        is_contested = not is_row_of_counts or any(place in other.odd for other in self._columns if not other.is_lone)
+        if column.is_lone and not self._tracer.cells.formula(place) and is_contested:
             return False
         return not (self._is_common(place) or self._is_repeat(place, column) or place in self._register.attempts)
 

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from xlgain.auditing.cells import Place
 from xlgain.auditing.recognising.impurities import COMMON_VALUES
-from xlgain.auditing.tracing.expressions import same, typed_slack
+from xlgain.auditing.tracing.expressions import decimals, same, typed_slack
 from xlgain.auditing.words import Labels
 
 Pattern = TypeVar("Pattern", bound=Hashable)
@@ -25,6 +25,8 @@ TELLING_DECIMALS = 3
 """A typed number with fewer decimals than this is too easily equal to something by chance."""
 COMMON_CHANCE = 0.3
 """The chance that a 0, a 0.5 or a 1 equals some score that it has nothing to do with."""
+ALMOST = 1e-4
+"""A number this near to one of those is as common, in a column of probabilities."""
 CHANCES_PER_UNIT = 4
 """Any other number has this chance for each unit of the distance between the two, since scores cluster."""
 MOST_CHANCE = 1e-4
@@ -74,14 +76,15 @@ def chance_of(typed: float, value: float, slack: float = 0.0) -> float | None:
     """Return the chance that a typed number is this near a value by accident, or None if it isn't near."""
     if not same(typed, value, rounding_of(typed) + slack):
         return None
-    if typed in COMMON_VALUES or not value:
+    if not value or any(same(typed, common, ALMOST) for common in COMMON_VALUES):
         return COMMON_CHANCE
     return min(COMMON_CHANCE, CHANCES_PER_UNIT * max(abs(typed - value), typed_slack(typed)))
 
 
 def is_rounding_of(typed: float, value: float) -> bool:
-    """Whether a typed number is a value to its last decimal."""
-    return same(typed, value, typed_slack(typed) or WHOLE_ROUNDING)
+    """Whether a typed number is a value rounded, or cut short, at its last decimal."""
+    unit = typed_slack(typed) or WHOLE_ROUNDING
+    return same(typed, value, unit / 2 if decimals(typed) < TELLING_DECIMALS and typed > value else unit)
 
 
 def columns(

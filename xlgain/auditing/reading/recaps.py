@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from xlgain.auditing.cells import Place
 from xlgain.auditing.findings import Quantity
 from xlgain.auditing.locating.pooling import Profile, profile
-from xlgain.auditing.locating.witnesses import COMMON_CHANCE, STEP_ROUNDING, TELLING_DECIMALS, chance_of, is_rounding_of
+from xlgain.auditing.locating.witnesses import STEP_ROUNDING, TELLING_DECIMALS, chance_of, is_rounding_of
 from xlgain.auditing.recognising.impurities import COMMON_VALUES
 from xlgain.auditing.recounting.fits import Fit
 from xlgain.auditing.recounting.naming import TITLE_ROWS, Names
@@ -189,8 +189,9 @@ class Recaps:
             ]
             for population in named or [root]:
                 impurity = measure.of(population.counts)
-                chance = chance_of(typed, impurity)
-                if chance and is_rounding_of(typed, impurity) and (named or chance < COMMON_CHANCE):
+                # Of the many children, one has any two decimals. The root is alone, but is often pure or even.
+                is_telling = decimals(typed) >= TELLING_DECIMALS or bool(named) == (typed in COMMON_VALUES)
+                if is_telling and is_rounding_of(typed, impurity):
                     node = Node(place, (), measure, place, typed)
                     self._truth.nodes[node] = (Tally(population.counts, "rows", population=population),)
                     return node

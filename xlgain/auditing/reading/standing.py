@@ -32,12 +32,13 @@ class Standing:
         self._placing = Placing(ledger.tracer, ledger.labels, splits, parents)
         self._counts = {place for split in splits for node in split.nodes if node.mix for place in node.mix.places}
         self._sizes = {cell for split in splits for cell in size_cells(split)}
+        self._starts = {one.parent.place for one in ledger.citations.values() if one.parent and one.is_sound}
         self._typed: list[Place] = []
         """The typed numbers that could be scores."""
 
     def is_free(self, place: Place) -> bool:
         """Whether a cell could be a score."""
-        if place in self._ledger.parts or place in self._ledger.weighted:
+        if place in self._ledger.parts or place in self._ledger.weighted or place in self._starts:
             return False
         if self._is_surely_node(place) and place not in self._ledger.scores:
             return False

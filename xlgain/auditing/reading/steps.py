@@ -159,7 +159,9 @@ def _of_split(split: Split, working: Working, tracer: Tracer) -> Iterator[tuple[
             continue
         may_be_count = split.is_counted and not weight.value % 1
         is_share = weight.top is not None or (weight.place.is_in_line(node.home) and not may_be_count)
-        if is_share and weight.value <= 1:
+        # Another branch's weight is sound in itself, and only paired wrongly.
+        equal = [other for other, true in enumerate(split.weights) if same(true, weight.value, weight.slack)]
+        if is_share and weight.value <= 1 and (index in equal or not equal):
             yield weight.place, Step("weight", split, index)
     indices = {node: index for index, node in enumerate(split.nodes)}
     for place, node in working.parts.items():

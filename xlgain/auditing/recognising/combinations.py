@@ -119,7 +119,7 @@ class Combinations:
         cells = [cell for cell in unweighted if len(self._sums[cell].terms[0].product.above) < inside] or unweighted
         if not cells or (len(one.terms) == 1 and self._has_sibling_term(cells[0])):
             return None
-        return cells[0]
+        return next((cell for cell in cells if self._tracer.body(cell).op != "ref"), cells[0])
 
     def _has_sibling_term(self, cell: Place) -> bool:
         """Whether a cell is one term of several, since the cell beside it has the term of the other share."""
