@@ -187,7 +187,8 @@ class Recaps:
                 for rows in root.table.groups(column).values()
                 if any(mentions(label, value := root.table.spelling(column, rows)) for label in labels)
             ]
-            for population in named or [root]:
+            is_of_attribute = any(mentions(label, heading) for label in labels for heading in root.table.headings[:-1])
+            for population in named or ([] if is_of_attribute else [root]):
                 impurity = measure.of(population.counts)
                 # Of the many children, one has any two decimals. The root is alone, but is often pure or even.
                 is_telling = decimals(typed) >= TELLING_DECIMALS or bool(named) == (typed in COMMON_VALUES)

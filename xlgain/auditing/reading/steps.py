@@ -121,7 +121,8 @@ def _of_node(node: Node, own: Sum | None, impurities: Impurities) -> Iterator[tu
     is_in_line = all(map(shares[0].is_in_line, shares)) if shares else False
     for position, term in enumerate(own.terms):
         cells = [number.place for number in (term.share, term.share.top) if number and number.place in mix.places]
-        if not cells and len(own.terms) != len(mix.numbers):
+        is_stray = mix.kind == "shares" and bool(mix.places) and term.share.place is not None
+        if not cells and (is_stray or len(own.terms) != len(mix.numbers)):
             continue
         index = mix.places.index(cells[0]) if cells and cells[0] else position
         share = term.share.place

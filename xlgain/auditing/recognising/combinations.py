@@ -119,7 +119,13 @@ class Combinations:
         cells = [cell for cell in unweighted if len(self._sums[cell].terms[0].product.above) < inside] or unweighted
         if not cells or (len(one.terms) == 1 and self._has_sibling_term(cells[0])):
             return None
-        return next((cell for cell in cells if self._tracer.body(cell).op != "ref"), cells[0])
+        return self._behind_links(cells)
+
+    def _behind_links(self, cells: list[Place]) -> Place:
+        """Return the sum that a chain of links passes on. A link to one term is itself meant as the sum."""
+        source = next((cell for cell in cells if self._tracer.body(cell).op != "ref"), cells[0])
+        is_sum = self._tracer.body(source).op == "sum" or len(self._sums[source].terms) > 1
+        return source if is_sum else cells[max(cells.index(source) - 1, 0)]
 
     def _has_sibling_term(self, cell: Place) -> bool:
         """Whether a cell is one term of several, since the cell beside it has the term of the other share."""

@@ -74,7 +74,7 @@ class Intent:
             return False
         # Bins and groups of values can be meant in more ways than their labels say.
         is_grouped = len(population.groups(found.partition.column)) > len(split.nodes) + len(found.left_out)
-        return is_grouped or not found.partition.is_by_value
+        return is_grouped or not found.partition.is_by_value or not split.is_counted
 
     def _is_meant_for_child(self, found: Fit) -> bool:
         is_vouched = self._is_vouched(found)
@@ -91,6 +91,11 @@ class Intent:
         is_close = found.rows_off <= max(1, FEW_ROWS_OFF * len(population.rows))
         if not self.has_totals(split, population):
             is_stray = not self._parents.of(split) and bool(self._parents.with_counts(population.counts))
+            # Some people copy out each node's rows, and a table is then near several of those copies.
+            is_alone = (
+                len({root.table for root in self._roots if root.table.headings == population.table.headings}) == 1
+            )
+            is_close = is_close and (is_alone or population.table.is_given)
             return is_close and (not wrongly_sized or (is_stray and _is_mostly_right(found)))
         if self._is_vouched(found):
             return True
