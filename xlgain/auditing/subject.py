@@ -160,7 +160,8 @@ def _firm_splits(working: Working, truth: Truth, meanings: Mapping[Place, Meanin
         is_telling = decimals(body.value) >= TELLING_DECIMALS and all(
             node.shown != body.value for node in score.splits[0].nodes
         )
-        if body.rich or (is_telling and not _is_off(meanings[place], body.value)):
+        # SplitInfo depends on the sizes alone, and says nothing of the classes.
+        if body.rich or (is_telling and score.quantity != "split_info" and not _is_off(meanings[place], body.value)):
             firm.update(score.splits)
     branches = {node for split in working.splits for node in split.nodes}
     is_alone = len(working.splits) == 1 and sum(node not in branches for node in working.nodes.values()) < 2

@@ -288,3 +288,14 @@ def test_a_total_that_adds_up_the_wrong_cells_gets_a_mended_sum():
     slipped = work.replace("|".join([name, total, *rest]), "|".join([name, " =SUM(C3:D4) ", *rest]))
     found = by_cell(audit(slipped))["B3"]
     assert (found.verdict, found.cause, found.correction) == ("wrong", "slipped reference", "=C3+D3")
+
+
+def test_a_sum_that_reads_one_term_twice_is_blamed_and_its_shares_are_not():
+    work = """
+| Share | Term
+Low | 0.55 | =-B#*LOG(B#,2)
+Middle | 0.07 | =-B#*LOG(B#,2)
+High | 0.38 | =-B#*LOG(B#,2)
+Entropy | | =C2+C4+C4 @wrong
+"""
+    assert mismatches(work, audit(work)) == {}

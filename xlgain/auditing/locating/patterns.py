@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xlgain.auditing.cells import Place
 from xlgain.auditing.recognising.sums import Sum
-from xlgain.auditing.tracing.expressions import cells_read
+from xlgain.auditing.tracing.expressions import cells_read, decimals
 from xlgain.auditing.words import IMPURITIES, UP
 from xlgain.auditing.working import BITS, GINI, Measure, Mix
 
@@ -18,7 +18,16 @@ from .pooling import is_form_of
 from .register import Register
 from .runs import FARTHEST_IN_LINE, Run, Shape
 from .typed import LARGEST_IMPURITY, adds_typed, typed_numbers
-from .witnesses import COMMON_CHANCE, MOST_CHANCE_IF_LABELLED, Column, Sighting, chance_of, columns, rounding_of
+from .witnesses import (
+    COMMON_CHANCE,
+    MOST_CHANCE_IF_LABELLED,
+    TELLING_DECIMALS,
+    Column,
+    Sighting,
+    chance_of,
+    columns,
+    rounding_of,
+)
 
 MOST_SEARCHES = 600
 """The number of typed cells in a workbook whose surroundings are searched for counts."""
@@ -131,7 +140,7 @@ class Patterns:
             if (mix := self._runs.mix(run)) is None:
                 continue
             for measure, value in self._impurities_of(mix.values):
-                if abs(value - shown) > reach or (measure in OTHER_BASES and not shown % 1):
+                if abs(value - shown) > reach or (measure in OTHER_BASES and decimals(shown) < TELLING_DECIMALS):
                     continue
                 if chance := chance_of(shown, value, min(mix.slack, SHARES_ROUNDING)):
                     yield run, mix, measure, chance

@@ -110,7 +110,8 @@ def _is_typed(place: Place, tracer: Tracer) -> bool:
 
 def _of_node(node: Node, own: Sum | None, impurities: Impurities) -> Iterator[tuple[Place, Step]]:
     mix = node.mix
-    if mix is None:
+    # A formula that reads one class twice doesn't say which step is of which class.
+    if mix is None or len(set(mix.places)) < len(mix.places):
         return
     if mix.kind != "counts" and mix.places and all(map(mix.places[0].is_in_line, mix.places)):
         yield from ((place, Step("share", node, index)) for index, place in enumerate(mix.places))

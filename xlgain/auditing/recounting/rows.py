@@ -202,7 +202,8 @@ class _Recounting:
             return mix.kind != "counts" or mix.size == size
         is_linked = node in self._cited[found.split] or found.split.box.distance(node.home) <= COMPACT
         has_size = mix.size == size or (mix.total is not None and mix.total.value == size)
-        if not is_linked or not has_size or mix.kind == "shares":
+        has_classes = len(profile(mix.values)) <= len(found.population.classes)
+        if not is_linked or not has_size or not has_classes or mix.kind == "shares":
             return False
         is_another_node = self._children.with_totals(profile(mix.values)) or self._root_with(mix.values)
         return not (mix.adds_up and is_another_node)
