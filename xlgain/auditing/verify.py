@@ -8,7 +8,7 @@ The promise:
 - `follows`: it is a sound step on a cell that is wrong.
 - `wrong`: it is filled, it is surely meant as this step, and no cell that it reads could be the cause. And either
   every reading disagrees with it by more than rounding explains, or the numbers that it adds up break a law.
-- `unchecked`: anything else. So a bad guess in an earlier stage can cost a finding, but can't make a false one.
+- `unchecked`: anything else. So a doubt in an earlier stage costs a finding, and makes no false one.
 """
 
 from __future__ import annotations
