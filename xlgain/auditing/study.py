@@ -24,8 +24,7 @@ from .recounting.rawdata import RawTable
 from .recounting.rows import recount
 from .recounting.sources import find_roots
 from .recounting.truth import Truth
-from .subject import doubtful_cells, is_about_trees
-from .tracing.expressions import cells_read
+from .subject import Evidence, is_about_trees
 from .tracing.tracer import Tracer
 from .words import Labels
 from .working import Working
@@ -97,20 +96,12 @@ def study(cells: Cells, data: Data | None, target: str | None) -> Study:
         reader,
         meanings,
         Shown(working, steps, truth, reader, parents, tracer),
-        {*doubtful_cells(meanings, working, truth, parents, is_tree, labels, tracer), *_on_unread(working, tracer)},
+        Evidence(meanings, working, truth, parents, is_tree, labels, tracer).doubtful_cells(),
         typed,
         {place: quantity for place, quantity in unread.items() if is_tree and place not in meanings},
         is_tree,
         [*notes, *recounted.notes],
     )
-
-
-def _on_unread(working: Working, tracer: Tracer) -> Iterator[Place]:
-    """Yield the scores that stand on a formula which couldn't be read, and which may hold the mistake."""
-    for place in working.scores if working.unread else ():
-        read = cells_read(tracer.body(place))
-        if any(cell in working.unread for cell in read.union(*(cells_read(tracer.body(one)) for one in read))):
-            yield place
 
 
 def _attempts(impurities: Impurities, read: Container[Place]) -> Iterator[tuple[Place, Quantity]]:

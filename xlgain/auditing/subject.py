@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import isnan
 
 from .cells import Cells, Place
@@ -19,7 +19,7 @@ from .reading.meanings import Meaning
 from .reading.steps import Step
 from .recognising.impurities import COMMON_VALUES
 from .recounting.truth import Truth
-from .tracing.expressions import decimals, same
+from .tracing.expressions import cells_read, decimals, same
 from .tracing.tracer import Tracer
 from .words import IMPURITIES, Labels
 from .working import Node, Score, Split, Working
@@ -56,24 +56,9 @@ def is_about_trees(working: Working, truth: Truth, cells: Cells, labels: Labels)
     return bool(gains) and all(gain is None or abs(gain) <= LARGEST_GAIN for gain in gains)
 
 
-def doubtful_cells(
-    meanings: Mapping[Place, Meaning],
-    working: Working,
-    truth: Truth,
-    parents: Parents,
-    is_tree: bool,
-    labels: Labels,
-    tracer: Tracer,
-) -> Iterator[Place]:
-    """Yield the cells that may be meant as something other than their reading."""
-    evidence = _Evidence(meanings, working, truth, parents, is_tree, labels, tracer)
-    for place, meaning in meanings.items():
-        is_evident = is_tree if meaning.quantity == "count" else evidence.is_evident(place, meaning.subject)
-        if not is_evident:
-            yield place
+class Evidence:
+    """Says which cells may be meant as something other than their reading."""
 
-
-class _Evidence:
     def __init__(
         self,
         meanings: Mapping[Place, Meaning],
@@ -84,6 +69,8 @@ class _Evidence:
         labels: Labels,
         tracer: Tracer,
     ) -> None:
+        self._meanings = meanings
+        self._working = working
         self._is_tree = is_tree
         self._labels = labels
         self._tracer = tracer
@@ -94,11 +81,25 @@ class _Evidence:
         self._split_of = {node: split for split in working.splits for node in split.nodes}
         self._filled = [split for split in working.splits if sum(split.sizes)]
         self._firm = _firm_splits(working, truth, meanings, tracer)
-        self._cells = {node: place for place, node in working.nodes.items()}
         off = (meaning for place, meaning in meanings.items() if _is_off(meaning, tracer.body(place).value))
         self._off = {part for meaning in off for part in _parts(meaning)}
 
-    def is_evident(self, place: Place, subject: Node | Score | Step) -> bool:
+    def doubtful_cells(self) -> set[Place]:
+        doubtful = set(filter(self._stands_on_unread, self._working.scores))
+        for place, meaning in self._meanings.items():
+            if not (self._is_tree if meaning.quantity == "count" else self._is_evident(place, meaning.subject)):
+                doubtful.add(place)
+        return doubtful
+
+    def _stands_on_unread(self, place: Place) -> bool:
+        """Whether a score stands on a formula which couldn't be read, and which may hold the mistake."""
+        unread, body = self._working.unread, self._tracer.body
+        if not unread:
+            return False
+        read = cells_read(body(place))
+        return any(cell in unread for cell in read.union(*(cells_read(body(one)) for one in read)))
+
+    def _is_evident(self, place: Place, subject: Node | Score | Step) -> bool:
         """Whether a cell is surely meant as what it was read as."""
         if isinstance(subject, Score):
             return self._is_score(place, subject)
@@ -123,7 +124,7 @@ class _Evidence:
             return False
         if isinstance(owner, Split):
             return self._is_tree and owner in self._firm
-        return self.is_evident(self._cells.get(owner, place), owner)
+        return self._is_evident(self._working.cells.get(owner, place), owner)
 
     def _is_empty_node(self, place: Place, node: Node) -> bool:
         """A node without rows may be part of a blank form, unless it belongs to a table that is filled."""

@@ -179,6 +179,13 @@ class Split:
         return len(shapes) == 1 and () not in shapes
 
     @cached_property
+    def class_totals(self) -> tuple[float, ...] | None:
+        """What its classes add up to, if it is a grid of counts."""
+        if not self.is_grid or any(node.mixes[0].kind != "counts" for node in self.nodes):
+            return None
+        return tuple(measures.pooled([node.mixes[0].values for node in self.nodes]))
+
+    @cached_property
     def is_counted(self) -> bool:
         return all(branch.weight is None for branch in self.branches)
 
@@ -215,6 +222,11 @@ class Working:
     """The cells whose formulas weight one branch's impurity."""
     unread: Mapping[Place, Quantity]
     """The formulas that combine impurities in some other way."""
+
+    @cached_property
+    def cells(self) -> dict[Node, Place]:
+        """The cell of each node that has one."""
+        return {node: place for place, node in self.nodes.items()}
 
     @cached_property
     def all_nodes(self) -> list[Node]:

@@ -8,7 +8,6 @@ from heapq import nsmallest
 
 from xlgain.auditing.cells import Place
 from xlgain.auditing.working import Node, Split
-from xlgain.core import measures
 
 from .pooling import Profile, is_parent, profile
 
@@ -92,7 +91,7 @@ class Parents:
         if not split.is_counted:
             return list(self._all.values())
         sized = self._sized.get(rounded(sum(split.sizes)), {})
-        if split.is_grid and all(node.mixes[0].kind == "counts" for node in split.nodes):
-            totals = profile(measures.pooled([node.mixes[0].values for node in split.nodes]))
+        if split.class_totals:
+            totals = profile(split.class_totals)
             sized = {totals: sized[totals]} if totals in sized else {}
         return [*sized.values(), *([] if is_sized else self._unsized.values())]

@@ -55,7 +55,7 @@ class Shown:
         self._parents = parents
         self._tracer = tracer
         self._steps = {step.key: (place, step.scale) for place, step in steps.items()}
-        self._cells = {node: place for place, node in working.nodes.items()}
+        self._cells = working.cells
         self._branches = {node for split in working.splits for node in split.nodes}
         self._scores: dict[tuple[Quantity, Split], list[Place]] = defaultdict(list)
         for score in working.scores.values():

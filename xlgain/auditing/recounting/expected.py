@@ -10,7 +10,7 @@ from xlgain.auditing.locating.witnesses import chance_of
 from xlgain.auditing.working import Node, Split, Working
 
 from .parents import Cited
-from .stated import class_totals, sound_mix, stated_sizes
+from .stated import sound_mix, stated_sizes
 from .truth import Tally, Truth
 
 FEWEST_AGREEING = 3
@@ -27,12 +27,12 @@ class Expected:
         self._truth = truth
         self._by_size: dict[float, dict[object, Row]] = defaultdict(dict)
         for split in working.splits:
-            if totals := class_totals(split):
+            if totals := split.class_totals:
                 self._by_size[rounded(sum(totals))][split.nodes[0].mixes[0].places] = totals
 
     def usual_totals(self, split: Split) -> Row | None:
         """Return the totals of several tables as large as this one, if it alone has others, in a row of its own."""
-        own = class_totals(split)
+        own = split.class_totals
         if own is None or not split.is_counted or self._cited[split]:
             return None
         tables = set(self._as_large_as(sum(own)).items())
@@ -48,7 +48,7 @@ class Expected:
     def parent(self, split: Split) -> Tally | None:
         """Return the counts that a split should add up to, by what its gain starts from or by the tables around it."""
         if tallies := [tally for node in self._cited[split] if (tally := self._tally(node, split))]:
-            totals = class_totals(split)
+            totals = split.class_totals
             return next((one for one in tallies if totals and in_proportion(totals, one.values)), tallies[0])
         if self._parents.of(split) or self._cited[split]:
             return None
@@ -70,7 +70,7 @@ class Expected:
             return Tally.stated(mix) if mix else None
         # A typed parent stands for the class totals, of this table or of one as large, that have its impurity.
         sizes = {sum(split.sizes), *stated_sizes(split, self._working)}
-        known = [class_totals(split), *(totals for size in sizes for totals in self._as_large_as(size).values())]
+        known = [split.class_totals, *(totals for size in sizes for totals in self._as_large_as(size).values())]
         known += [node.mixes[0].values for size in sizes for node in self._parents.with_size(size)]
         fitting = [totals for totals in known if totals and chance_of(parent.shown, split.measure.of(totals))]
         return Tally(fitting[0], "stated") if fitting else None

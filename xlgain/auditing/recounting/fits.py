@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from xlgain.auditing.locating.pooling import Row, in_proportion, is_aligned, padded, scaled
+from xlgain.auditing.locating.pooling import Row, in_proportion, padded, scaled
 from xlgain.auditing.locating.witnesses import chance_of
 from xlgain.auditing.tracing.expressions import same
 from xlgain.auditing.working import NOISE, Mix, Node, Share, Split
@@ -117,7 +117,7 @@ def fit(
         return None
     true = [population.count(rows) for rows in branches]
     mixes = [node.mix for node in split.nodes if node.mix]
-    if len(mixes) < len(true) or not is_aligned(mixes):
+    if not split.is_grid:
         counts = [in_order_of(node.mix, row) for node, row in zip(split.nodes, true, strict=True)]
         return Fit(split, population, partition, tuple(counts), tuple(left_out))
     stated = [_as_counts(mix, row) for mix, row in zip(mixes, true, strict=True)]

@@ -18,7 +18,7 @@ from xlgain.core import measures
 from .expected import Expected
 from .parents import FEWEST_KNOWN, Cited, cited_parents, settle_miscounted_parents, settle_unknown_parents
 from .remainders import complete, corrected_rows, remainders
-from .stated import class_totals, fault_in_weights, share_one_order
+from .stated import fault_in_weights, share_one_order
 from .truth import Fault, Table, Tally, Truth
 
 
@@ -181,7 +181,7 @@ class _Tables:
         for node in split.nodes:
             others = [other.mixes[0].values for other in split.nodes if other is not node]
             if not node.is_worked and node in self._truth.faults and node in self._truth.nodes:
-                rests = remainders(parent.values, others, class_totals(split) is not None)
+                rests = remainders(parent.values, others, split.class_totals is not None)
                 self._truth.nodes[node] += tuple(Tally(rest, "stated") for rest in rests)
 
     def _correct_miscount(self, split: Split, parent: Tally) -> bool:

@@ -12,7 +12,7 @@ from xlgain.auditing.locating.pooling import Row, in_proportion, is_parent, prof
 from xlgain.auditing.tracing.expressions import same
 from xlgain.auditing.working import BITS, GINI, Node, Split, Working
 
-from .stated import class_totals, shows, sound_mix
+from .stated import shows, sound_mix
 from .truth import Fault, Tally, Truth, in_order_of
 
 FEWEST_KNOWN = 0.8
@@ -68,7 +68,7 @@ def settle_miscounted_parents(cited: Cited, parents: Parents, truth: Truth) -> N
 
 def _agreed_totals(splits: Sequence[Split]) -> Row | None:
     """Return the class totals of several tables, if they all have the same."""
-    totals = [class_totals(split) for split in splits]
+    totals = [split.class_totals for split in splits]
     profiles = {None if one is None else profile(one) for one in totals}
     return totals[0] if len(totals) > 1 and len(profiles) == 1 else None
 

@@ -19,7 +19,7 @@ from xlgain.auditing.locating.witnesses import chance_of
 from xlgain.auditing.tracing.expressions import same
 from xlgain.auditing.working import NOISE, Measure, Mix, Node, Split, Working
 
-from .stated import class_totals, share_one_order, shows
+from .stated import share_one_order, shows
 from .truth import Fault, Table, Tally, Truth, in_order_of
 
 MOST_ROWS_SEARCHED = 200
@@ -102,7 +102,7 @@ def _could_be(value: float, size: float, classes: int, split: Split) -> bool:
 
 def corrected_rows(split: Split, parent: Tally, working: Working) -> list[Tally] | None:
     """Return a table's true rows, if a row's total and a class's total both single out one count as off."""
-    totals = class_totals(split)
+    totals = split.class_totals
     if totals is None or not parent.is_counted or len(totals) != len(parent.values):
         return None
     off = [column for column, total in enumerate(totals) if total != parent.values[column]]

@@ -7,21 +7,12 @@ from math import isnan
 
 from xlgain import mistakes
 from xlgain.auditing.locating.parents import Parents
-from xlgain.auditing.locating.pooling import Row, is_aligned, stated_rows
+from xlgain.auditing.locating.pooling import is_aligned, stated_rows
 from xlgain.auditing.locating.witnesses import chance_of
 from xlgain.auditing.tracing.expressions import same
 from xlgain.auditing.working import NOISE, Measure, Mix, Node, Share, Split, Working
-from xlgain.core import measures
 
 from .truth import Fault, Tally
-
-
-def class_totals(split: Split) -> Row | None:
-    """Return the class totals of a grid of counts."""
-    mixes = [node.mix for node in split.nodes if node.mix and node.mix.kind == "counts"]
-    if len(mixes) < len(split.nodes) or not is_aligned(mixes):
-        return None
-    return tuple(measures.pooled([mix.values for mix in mixes]))
 
 
 def stated_sizes(split: Split, working: Working) -> set[float]:
